@@ -1,0 +1,1 @@
+//! Groups and activity from Anthropic's API.

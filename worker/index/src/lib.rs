@@ -1,0 +1,1 @@
+//! Data indexes: keyed hashes of an organization's records and documents.
