@@ -11,6 +11,7 @@
 
 #![allow(clippy::duplicated_attributes, reason = "it takes two printer columns of one type for a repetition")]
 
+mod anthropic_status;
 mod common;
 mod definitions;
 mod endpoint;
@@ -20,6 +21,7 @@ mod rule;
 mod secret_ref;
 mod status;
 
+pub use anthropic_status::*;
 pub use common::*;
 pub use definitions::definitions;
 pub use endpoint::*;

@@ -5,6 +5,8 @@ pub use k8s_openapi::apimachinery::pkg::apis::meta::v1::Condition;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::AnthropicStatus;
+
 /// Whether the rule runs, and where.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
@@ -29,6 +31,32 @@ pub struct PolicyExceptionStatus {
     /// The endpoints on which it applies, as namespace/name.
     pub endpoints: Vec<String>,
     /// Ready, and Reconciling or Stalled while they hold.
+    pub conditions: Vec<Condition>,
+}
+
+/// What the index holds, and which pods have it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+pub struct DataIndexStatus {
+    /// The generation that this status describes.
+    pub observed_generation: i64,
+    /// The endpoints whose rules name it, as namespace/name.
+    pub endpoints: Vec<String>,
+    /// The rows of a table's index, in the newest build that a pod has.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rows: Option<i64>,
+    /// The documents of an index of passages.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub documents: Option<i64>,
+    /// Its size in bytes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub size: Option<i64>,
+    /// When it was built.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub built_at: Option<Timestamp>,
+    /// The pods that have that build.
+    pub pods: Vec<String>,
+    /// Ready, Reconciling or Stalled while they hold, and warnings.
     pub conditions: Vec<Condition>,
 }
 
@@ -78,6 +106,9 @@ pub struct HookEndpointStatus {
     /// A hash of the running rules' names and specs. It is the same in every cluster and from hookgate check.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub policy_digest: Option<String>,
+    /// The hook's settings at Anthropic, as far as its activity feed has shown them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub anthropic: Option<AnthropicStatus>,
     /// Ready, Reconciling or Stalled while they hold, and warnings.
     pub conditions: Vec<Condition>,
 }

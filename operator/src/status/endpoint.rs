@@ -37,6 +37,7 @@ pub(super) fn status(
         // An operator that cannot read the stored rules knows no better than the last one what runs.
         rules: view.rules.as_ref().map_or(&before.rules, |rules| &rules.counts).clone(),
         policy_digest: view.rules.as_ref().map_or(&before.policy_digest, |rules| &rules.digest).clone(),
+        anthropic: before.anthropic.clone(),
         conditions: conditions.list,
     })
 }
