@@ -95,7 +95,7 @@ impl<'a> Session<'a> {
         let mut published = Wake::on([&bundle.changed]);
         let mut part = None;
         loop {
-            updates.send(Ok(Update { part })).await.ok()?;
+            updates.send(Ok(Update { part, ..Update::default() })).await.ok()?;
             part = loop {
                 let is_newer = |part: &&Part| Some(&part.sequence()) > sent.get(&part.kind());
                 let newer = bundle.read(|bundle| bundle.as_ref()?.parts.values().find(is_newer).cloned());
@@ -120,7 +120,7 @@ impl<'a> Session<'a> {
                 let of_database = health.database_trouble.map(printable);
                 self.update(|worker| (worker.audit_trouble, worker.database_trouble) = (trouble, of_database));
             }
-            Body::Ack(_) | Body::Hello(_) => {}
+            Body::Ack(_) | Body::Hello(_) | Body::Indexes(_) => {}
         }
     }
 

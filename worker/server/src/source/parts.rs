@@ -86,7 +86,7 @@ impl Parts {
         match kind {
             Kind::Keys => supply.keys_refused = result.is_err(),
             Kind::Rules => supply.rules_refused = result.is_err(),
-            Kind::Unspecified => {}
+            Kind::Groups | Kind::Unspecified => {}
         }
     }
 }

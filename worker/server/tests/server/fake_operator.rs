@@ -90,7 +90,7 @@ impl Stream {
 
     /// Sends a part, and returns the worker's refusal if any.
     pub(crate) async fn offer(&mut self, part: Part) -> Option<String> {
-        self.updates.send(Ok(Update { part: Some(part.clone()) })).await.unwrap();
+        self.updates.send(Ok(Update { part: Some(part.clone()), ..Update::default() })).await.unwrap();
         let ack = self.report(|body| if let Body::Ack(ack) = body { Some(ack) } else { None }).await;
         assert_eq!((ack.kind, ack.version), (part.kind, part.version));
         ack.refusal
