@@ -3,7 +3,7 @@
 use kube::CustomResourceExt;
 use serde_json::{Map, Value, json};
 
-use crate::{HookEndpoint, PolicyException, PolicyRule, SecretRef};
+use crate::{DataIndex, HookEndpoint, PolicyException, PolicyRule, SecretRef};
 
 /// Bounds for whatever names none of its own.
 const MAX_STRING: u32 = 4096;
@@ -12,7 +12,7 @@ const MAX_ITEMS: u32 = 1024;
 const MAX_STATUS_STRING: u32 = 32768;
 
 /// The CustomResourceDefinitions, as JSON.
-pub fn definitions() -> [Value; 4] {
+pub fn definitions() -> [Value; 5] {
     let mut endpoint = complete(json!(HookEndpoint::crd()));
     // Its children carry its name, and a Service's name is the strictest.
     endpoint["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["x-kubernetes-validations"] = json!([{
@@ -24,6 +24,7 @@ pub fn definitions() -> [Value; 4] {
         complete(json!(PolicyRule::crd())),
         complete(json!(SecretRef::crd())),
         complete(json!(PolicyException::crd())),
+        complete(json!(DataIndex::crd())),
     ]
 }
 

@@ -57,6 +57,6 @@ impl PolicyExceptionSpec {
 
 fn without_searches_and_programs(schema: &mut schemars::Schema) {
     if let Some(Value::Object(properties)) = schema.get_mut("properties") {
-        properties.retain(|name, _| !["content", "external", "expression"].contains(&name.as_str()));
+        properties.retain(|name, _| !["after", "content", "external", "expression"].contains(&name.as_str()));
     }
 }

@@ -84,6 +84,30 @@ spec:
                     maxItems: 1024
                     type: array
                 type: object
+              anthropic:
+                description: Lets the operator read groups and the state of the breaker from Anthropic's API.
+                properties:
+                  apiKeyRef:
+                    description: A Token SecretRef with a Compliance or Admin API key. Workers never get it.
+                    maxLength: 253
+                    pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                    type: string
+                  caBundle:
+                    description: PEM certificates to trust, besides the public roots.
+                    maxLength: 65536
+                    type: string
+                  organization:
+                    description: The organization's UUID, if the key's activity feed covers several.
+                    maxLength: 64
+                    type: string
+                  url:
+                    description: Replaces the API's usual address, for example with that of a proxy.
+                    maxLength: 2048
+                    pattern: ^https?://
+                    type: string
+                required:
+                - apiKeyRef
+                type: object
               audit:
                 default: {}
                 description: Where records and frames are kept.
@@ -132,6 +156,14 @@ spec:
                       endpoint's own key by default.
                     maxLength: 253
                     pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                    type: string
+                  people:
+                    description: >-
+                      Records name a person by Address (the default), or by a Pseudonym that is keyed
+                      like a fingerprint.
+                    enum:
+                    - Address
+                    - Pseudonym
                     type: string
                   sinks:
                     default:
@@ -207,13 +239,22 @@ spec:
                     type: array
                 type: object
               database:
-                description: The database for records and releases, which all replicas share.
+                description: >-
+                  The database for records, releases and conversation memory, which all replicas
+                  share.
                 properties:
                   caBundle:
                     description: >-
                       PEM certificates to trust, besides the public roots. With it, the server's
                       certificate is always checked.
                     maxLength: 65536
+                    type: string
+                  consoleUrlRef:
+                    description: >-
+                      A Token SecretRef with the URL of a role that can only read, for the console.
+                      It gets urlRef by default.
+                    maxLength: 253
+                    pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
                     type: string
                   retention:
                     default: 90d
@@ -1835,6 +1876,36 @@ spec:
               observedGeneration: -1
             description: What the endpoint enforces, and on how many pods.
             properties:
+              anthropic:
+                description: The hook's settings at Anthropic, as far as its activity feed has shown them.
+                properties:
+                  enabled:
+                    description: Whether the hook is on.
+                    type: boolean
+                  failMode:
+                    description: What happens to a prompt that gets no verdict.
+                    maxLength: 32768
+                    type: string
+                  percentage:
+                    description: The share of requests that are inspected.
+                    format: int32
+                    type: integer
+                  position:
+                    description: The last activity that was read, after which the next leader continues.
+                    maxLength: 32768
+                    type: string
+                  shadow:
+                    description: Whether Anthropic ignores the verdicts.
+                    type: boolean
+                  timeout:
+                    description: How long Anthropic waits for a verdict.
+                    maxLength: 32
+                    pattern: ^([0-9]{1,6}(\.[0-9]{1,3})?(ms|s|m|h)|[0-9]{1,5}d){1,4}$
+                    type: string
+                  toolCalls:
+                    description: Whether tool calls are sent before they run.
+                    type: boolean
+                type: object
               conditions:
                 description: Ready, Reconciling or Stalled while they hold, and warnings.
                 items:

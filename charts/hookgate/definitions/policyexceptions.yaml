@@ -77,10 +77,8 @@ spec:
                         minItems: 1
                         type: array
                       inFrom:
-                        description: A Terms SecretRef whose lines are added to in.
-                        maxLength: 253
-                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                        type: string
+                        description: A Terms SecretRef, or a list of several, whose lines are added to in.
+                        x-kubernetes-preserve-unknown-fields: true
                       notIn:
                         description: The value must fit none of these. Under match, a missing value satisfies this.
                         items:
@@ -90,10 +88,8 @@ spec:
                         minItems: 1
                         type: array
                       notInFrom:
-                        description: A Terms SecretRef whose lines are added to notIn.
-                        maxLength: 253
-                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                        type: string
+                        description: A Terms SecretRef, or a list of several, whose lines are added to notIn.
+                        x-kubernetes-preserve-unknown-fields: true
                       orMissing:
                         description: Under match, a missing value satisfies in too.
                         type: boolean
@@ -111,10 +107,8 @@ spec:
                         minItems: 1
                         type: array
                       inFrom:
-                        description: A Terms SecretRef whose lines are added to in.
-                        maxLength: 253
-                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                        type: string
+                        description: A Terms SecretRef, or a list of several, whose lines are added to in.
+                        x-kubernetes-preserve-unknown-fields: true
                       notIn:
                         description: The value must fit none of these. Under match, a missing value satisfies this.
                         items:
@@ -124,10 +118,8 @@ spec:
                         minItems: 1
                         type: array
                       notInFrom:
-                        description: A Terms SecretRef whose lines are added to notIn.
-                        maxLength: 253
-                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                        type: string
+                        description: A Terms SecretRef, or a list of several, whose lines are added to notIn.
+                        x-kubernetes-preserve-unknown-fields: true
                       orMissing:
                         description: Under match, a missing value satisfies in too.
                         type: boolean
@@ -149,10 +141,8 @@ spec:
                             minItems: 1
                             type: array
                           inFrom:
-                            description: A Terms SecretRef whose lines are added to in.
-                            maxLength: 253
-                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                            type: string
+                            description: A Terms SecretRef, or a list of several, whose lines are added to in.
+                            x-kubernetes-preserve-unknown-fields: true
                           notIn:
                             description: The value must fit none of these. Under match, a missing value satisfies this.
                             items:
@@ -162,10 +152,8 @@ spec:
                             minItems: 1
                             type: array
                           notInFrom:
-                            description: A Terms SecretRef whose lines are added to notIn.
-                            maxLength: 253
-                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                            type: string
+                            description: A Terms SecretRef, or a list of several, whose lines are added to notIn.
+                            x-kubernetes-preserve-unknown-fields: true
                           orMissing:
                             description: Under match, a missing value satisfies in too.
                             type: boolean
@@ -189,10 +177,8 @@ spec:
                             minItems: 1
                             type: array
                           inFrom:
-                            description: A Terms SecretRef whose lines are added to in.
-                            maxLength: 253
-                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                            type: string
+                            description: A Terms SecretRef, or a list of several, whose lines are added to in.
+                            x-kubernetes-preserve-unknown-fields: true
                           notIn:
                             description: The value must fit none of these. Under match, a missing value satisfies this.
                             items:
@@ -202,10 +188,8 @@ spec:
                             minItems: 1
                             type: array
                           notInFrom:
-                            description: A Terms SecretRef whose lines are added to notIn.
-                            maxLength: 253
-                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                            type: string
+                            description: A Terms SecretRef, or a list of several, whose lines are added to notIn.
+                            x-kubernetes-preserve-unknown-fields: true
                           orMissing:
                             description: Under match, a missing value satisfies in too.
                             type: boolean
@@ -224,10 +208,8 @@ spec:
                         minItems: 1
                         type: array
                       inFrom:
-                        description: A Terms SecretRef whose lines are added to in.
-                        maxLength: 253
-                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                        type: string
+                        description: A Terms SecretRef, or a list of several, whose lines are added to in.
+                        x-kubernetes-preserve-unknown-fields: true
                       notIn:
                         description: The value must fit none of these. Under match, a missing value satisfies this.
                         items:
@@ -237,10 +219,8 @@ spec:
                         minItems: 1
                         type: array
                       notInFrom:
-                        description: A Terms SecretRef whose lines are added to notIn.
-                        maxLength: 253
-                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                        type: string
+                        description: A Terms SecretRef, or a list of several, whose lines are added to notIn.
+                        x-kubernetes-preserve-unknown-fields: true
                       orMissing:
                         description: Under match, a missing value satisfies in too.
                         type: boolean
@@ -256,6 +236,38 @@ spec:
                     maxItems: 2
                     minItems: 1
                     type: array
+                  groups:
+                    description: >-
+                      The actor's groups at Anthropic, by name, ignoring case. With in, any one of
+                      them; with notIn, none of them.
+                    minProperties: 1
+                    properties:
+                      in:
+                        description: The value must fit one of these.
+                        items:
+                          maxLength: 4096
+                          type: string
+                        maxItems: 4096
+                        minItems: 1
+                        type: array
+                      inFrom:
+                        description: A Terms SecretRef, or a list of several, whose lines are added to in.
+                        x-kubernetes-preserve-unknown-fields: true
+                      notIn:
+                        description: The value must fit none of these. Under match, a missing value satisfies this.
+                        items:
+                          maxLength: 4096
+                          type: string
+                        maxItems: 4096
+                        minItems: 1
+                        type: array
+                      notInFrom:
+                        description: A Terms SecretRef, or a list of several, whose lines are added to notIn.
+                        x-kubernetes-preserve-unknown-fields: true
+                      orMissing:
+                        description: Under match, a missing value satisfies in too.
+                        type: boolean
+                    type: object
                   models:
                     description: The model.
                     minProperties: 1
@@ -269,10 +281,8 @@ spec:
                         minItems: 1
                         type: array
                       inFrom:
-                        description: A Terms SecretRef whose lines are added to in.
-                        maxLength: 253
-                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                        type: string
+                        description: A Terms SecretRef, or a list of several, whose lines are added to in.
+                        x-kubernetes-preserve-unknown-fields: true
                       notIn:
                         description: The value must fit none of these. Under match, a missing value satisfies this.
                         items:
@@ -282,10 +292,8 @@ spec:
                         minItems: 1
                         type: array
                       notInFrom:
-                        description: A Terms SecretRef whose lines are added to notIn.
-                        maxLength: 253
-                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                        type: string
+                        description: A Terms SecretRef, or a list of several, whose lines are added to notIn.
+                        x-kubernetes-preserve-unknown-fields: true
                       orMissing:
                         description: Under match, a missing value satisfies in too.
                         type: boolean
@@ -386,10 +394,8 @@ spec:
                         minItems: 1
                         type: array
                       inFrom:
-                        description: A Terms SecretRef whose lines are added to in.
-                        maxLength: 253
-                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                        type: string
+                        description: A Terms SecretRef, or a list of several, whose lines are added to in.
+                        x-kubernetes-preserve-unknown-fields: true
                       notIn:
                         description: The value must fit none of these. Under match, a missing value satisfies this.
                         items:
@@ -399,10 +405,8 @@ spec:
                         minItems: 1
                         type: array
                       notInFrom:
-                        description: A Terms SecretRef whose lines are added to notIn.
-                        maxLength: 253
-                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                        type: string
+                        description: A Terms SecretRef, or a list of several, whose lines are added to notIn.
+                        x-kubernetes-preserve-unknown-fields: true
                       orMissing:
                         description: Under match, a missing value satisfies in too.
                         type: boolean
@@ -413,6 +417,18 @@ spec:
                       switch.
                     minProperties: 1
                     properties:
+                      access:
+                        description: Narrows paths to those that the call reads, writes or deletes.
+                        items:
+                          description: What a call does with a file.
+                          enum:
+                          - read
+                          - write
+                          - delete
+                          type: string
+                        maxItems: 3
+                        minItems: 1
+                        type: array
                       actions:
                         description: What the tool does.
                         items:
@@ -449,6 +465,38 @@ spec:
                         maxItems: 8
                         minItems: 1
                         type: array
+                      contexts:
+                        description: >-
+                          Any one kube context, cloud profile or project, or Terraform workspace that the
+                          call names, ignoring case.
+                        minProperties: 1
+                        properties:
+                          in:
+                            description: The value must fit one of these.
+                            items:
+                              maxLength: 4096
+                              type: string
+                            maxItems: 4096
+                            minItems: 1
+                            type: array
+                          inFrom:
+                            description: A Terms SecretRef, or a list of several, whose lines are added to in.
+                            x-kubernetes-preserve-unknown-fields: true
+                          notIn:
+                            description: The value must fit none of these. Under match, a missing value satisfies this.
+                            items:
+                              maxLength: 4096
+                              type: string
+                            maxItems: 4096
+                            minItems: 1
+                            type: array
+                          notInFrom:
+                            description: A Terms SecretRef, or a list of several, whose lines are added to notIn.
+                            x-kubernetes-preserve-unknown-fields: true
+                          orMissing:
+                            description: Under match, a missing value satisfies in too.
+                            type: boolean
+                        type: object
                       hosts:
                         description: Any one host in the input, ignoring case.
                         minProperties: 1
@@ -462,10 +510,8 @@ spec:
                             minItems: 1
                             type: array
                           inFrom:
-                            description: A Terms SecretRef whose lines are added to in.
-                            maxLength: 253
-                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                            type: string
+                            description: A Terms SecretRef, or a list of several, whose lines are added to in.
+                            x-kubernetes-preserve-unknown-fields: true
                           notIn:
                             description: The value must fit none of these. Under match, a missing value satisfies this.
                             items:
@@ -475,10 +521,8 @@ spec:
                             minItems: 1
                             type: array
                           notInFrom:
-                            description: A Terms SecretRef whose lines are added to notIn.
-                            maxLength: 253
-                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                            type: string
+                            description: A Terms SecretRef, or a list of several, whose lines are added to notIn.
+                            x-kubernetes-preserve-unknown-fields: true
                           orMissing:
                             description: Under match, a missing value satisfies in too.
                             type: boolean
@@ -497,10 +541,8 @@ spec:
                               minItems: 1
                               type: array
                             inFrom:
-                              description: A Terms SecretRef whose lines are added to in.
-                              maxLength: 253
-                              pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                              type: string
+                              description: A Terms SecretRef, or a list of several, whose lines are added to in.
+                              x-kubernetes-preserve-unknown-fields: true
                             notIn:
                               description: The value must fit none of these. Under match, a missing value satisfies this.
                               items:
@@ -510,10 +552,8 @@ spec:
                               minItems: 1
                               type: array
                             notInFrom:
-                              description: A Terms SecretRef whose lines are added to notIn.
-                              maxLength: 253
-                              pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                              type: string
+                              description: A Terms SecretRef, or a list of several, whose lines are added to notIn.
+                              x-kubernetes-preserve-unknown-fields: true
                             orMissing:
                               description: Under match, a missing value satisfies in too.
                               type: boolean
@@ -537,10 +577,8 @@ spec:
                             minItems: 1
                             type: array
                           inFrom:
-                            description: A Terms SecretRef whose lines are added to in.
-                            maxLength: 253
-                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                            type: string
+                            description: A Terms SecretRef, or a list of several, whose lines are added to in.
+                            x-kubernetes-preserve-unknown-fields: true
                           notIn:
                             description: The value must fit none of these. Under match, a missing value satisfies this.
                             items:
@@ -550,10 +588,8 @@ spec:
                             minItems: 1
                             type: array
                           notInFrom:
-                            description: A Terms SecretRef whose lines are added to notIn.
-                            maxLength: 253
-                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                            type: string
+                            description: A Terms SecretRef, or a list of several, whose lines are added to notIn.
+                            x-kubernetes-preserve-unknown-fields: true
                           orMissing:
                             description: Under match, a missing value satisfies in too.
                             type: boolean
@@ -573,10 +609,8 @@ spec:
                             minItems: 1
                             type: array
                           inFrom:
-                            description: A Terms SecretRef whose lines are added to in.
-                            maxLength: 253
-                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                            type: string
+                            description: A Terms SecretRef, or a list of several, whose lines are added to in.
+                            x-kubernetes-preserve-unknown-fields: true
                           notIn:
                             description: The value must fit none of these. Under match, a missing value satisfies this.
                             items:
@@ -586,10 +620,8 @@ spec:
                             minItems: 1
                             type: array
                           notInFrom:
-                            description: A Terms SecretRef whose lines are added to notIn.
-                            maxLength: 253
-                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                            type: string
+                            description: A Terms SecretRef, or a list of several, whose lines are added to notIn.
+                            x-kubernetes-preserve-unknown-fields: true
                           orMissing:
                             description: Under match, a missing value satisfies in too.
                             type: boolean
@@ -609,10 +641,8 @@ spec:
                             minItems: 1
                             type: array
                           inFrom:
-                            description: A Terms SecretRef whose lines are added to in.
-                            maxLength: 253
-                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                            type: string
+                            description: A Terms SecretRef, or a list of several, whose lines are added to in.
+                            x-kubernetes-preserve-unknown-fields: true
                           notIn:
                             description: The value must fit none of these. Under match, a missing value satisfies this.
                             items:
@@ -622,10 +652,8 @@ spec:
                             minItems: 1
                             type: array
                           notInFrom:
-                            description: A Terms SecretRef whose lines are added to notIn.
-                            maxLength: 253
-                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                            type: string
+                            description: A Terms SecretRef, or a list of several, whose lines are added to notIn.
+                            x-kubernetes-preserve-unknown-fields: true
                           orMissing:
                             description: Under match, a missing value satisfies in too.
                             type: boolean
@@ -643,10 +671,8 @@ spec:
                             minItems: 1
                             type: array
                           inFrom:
-                            description: A Terms SecretRef whose lines are added to in.
-                            maxLength: 253
-                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                            type: string
+                            description: A Terms SecretRef, or a list of several, whose lines are added to in.
+                            x-kubernetes-preserve-unknown-fields: true
                           notIn:
                             description: The value must fit none of these. Under match, a missing value satisfies this.
                             items:
@@ -656,10 +682,8 @@ spec:
                             minItems: 1
                             type: array
                           notInFrom:
-                            description: A Terms SecretRef whose lines are added to notIn.
-                            maxLength: 253
-                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                            type: string
+                            description: A Terms SecretRef, or a list of several, whose lines are added to notIn.
+                            x-kubernetes-preserve-unknown-fields: true
                           orMissing:
                             description: Under match, a missing value satisfies in too.
                             type: boolean
@@ -677,10 +701,8 @@ spec:
                             minItems: 1
                             type: array
                           inFrom:
-                            description: A Terms SecretRef whose lines are added to in.
-                            maxLength: 253
-                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                            type: string
+                            description: A Terms SecretRef, or a list of several, whose lines are added to in.
+                            x-kubernetes-preserve-unknown-fields: true
                           notIn:
                             description: The value must fit none of these. Under match, a missing value satisfies this.
                             items:
@@ -690,12 +712,49 @@ spec:
                             minItems: 1
                             type: array
                           notInFrom:
-                            description: A Terms SecretRef whose lines are added to notIn.
-                            maxLength: 253
-                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                            type: string
+                            description: A Terms SecretRef, or a list of several, whose lines are added to notIn.
+                            x-kubernetes-preserve-unknown-fields: true
                           orMissing:
                             description: Under match, a missing value satisfies in too.
+                            type: boolean
+                        type: object
+                      sendsTo:
+                        description: >-
+                          Any one host, address, bucket or remote that the call sends data to, ignoring
+                          case.
+                        minProperties: 1
+                        properties:
+                          in:
+                            description: The recipient must fit one of these globs.
+                            items:
+                              maxLength: 4096
+                              type: string
+                            maxItems: 4096
+                            minItems: 1
+                            type: array
+                          inFrom:
+                            description: A Terms SecretRef, or a list of several, whose lines are added to in.
+                            x-kubernetes-preserve-unknown-fields: true
+                          namedByUser:
+                            description: >-
+                              Whether the person named the recipient in this conversation. It takes a
+                              database.
+                            type: boolean
+                          notIn:
+                            description: >-
+                              The recipient must fit none of these. Under match, one that cannot be known
+                              satisfies this.
+                            items:
+                              maxLength: 4096
+                              type: string
+                            maxItems: 4096
+                            minItems: 1
+                            type: array
+                          notInFrom:
+                            description: A Terms SecretRef, or a list of several, whose lines are added to notIn.
+                            x-kubernetes-preserve-unknown-fields: true
+                          orMissing:
+                            description: Under match, a recipient that cannot be known satisfies in too.
                             type: boolean
                         type: object
                       toolsets:
@@ -711,10 +770,8 @@ spec:
                             minItems: 1
                             type: array
                           inFrom:
-                            description: A Terms SecretRef whose lines are added to in.
-                            maxLength: 253
-                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                            type: string
+                            description: A Terms SecretRef, or a list of several, whose lines are added to in.
+                            x-kubernetes-preserve-unknown-fields: true
                           notIn:
                             description: The value must fit none of these. Under match, a missing value satisfies this.
                             items:
@@ -724,10 +781,8 @@ spec:
                             minItems: 1
                             type: array
                           notInFrom:
-                            description: A Terms SecretRef whose lines are added to notIn.
-                            maxLength: 253
-                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                            type: string
+                            description: A Terms SecretRef, or a list of several, whose lines are added to notIn.
+                            x-kubernetes-preserve-unknown-fields: true
                           orMissing:
                             description: Under match, a missing value satisfies in too.
                             type: boolean
@@ -745,10 +800,8 @@ spec:
                             minItems: 1
                             type: array
                           inFrom:
-                            description: A Terms SecretRef whose lines are added to in.
-                            maxLength: 253
-                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                            type: string
+                            description: A Terms SecretRef, or a list of several, whose lines are added to in.
+                            x-kubernetes-preserve-unknown-fields: true
                           notIn:
                             description: The value must fit none of these. Under match, a missing value satisfies this.
                             items:
@@ -758,10 +811,8 @@ spec:
                             minItems: 1
                             type: array
                           notInFrom:
-                            description: A Terms SecretRef whose lines are added to notIn.
-                            maxLength: 253
-                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                            type: string
+                            description: A Terms SecretRef, or a list of several, whose lines are added to notIn.
+                            x-kubernetes-preserve-unknown-fields: true
                           orMissing:
                             description: Under match, a missing value satisfies in too.
                             type: boolean

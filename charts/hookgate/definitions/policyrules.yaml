@@ -133,10 +133,8 @@ spec:
                               minItems: 1
                               type: array
                             inFrom:
-                              description: A Terms SecretRef whose lines are added to in.
-                              maxLength: 253
-                              pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                              type: string
+                              description: A Terms SecretRef, or a list of several, whose lines are added to in.
+                              x-kubernetes-preserve-unknown-fields: true
                             notIn:
                               description: The value must fit none of these. Under match, a missing value satisfies this.
                               items:
@@ -146,10 +144,8 @@ spec:
                               minItems: 1
                               type: array
                             notInFrom:
-                              description: A Terms SecretRef whose lines are added to notIn.
-                              maxLength: 253
-                              pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                              type: string
+                              description: A Terms SecretRef, or a list of several, whose lines are added to notIn.
+                              x-kubernetes-preserve-unknown-fields: true
                             orMissing:
                               description: Under match, a missing value satisfies in too.
                               type: boolean
@@ -167,10 +163,8 @@ spec:
                               minItems: 1
                               type: array
                             inFrom:
-                              description: A Terms SecretRef whose lines are added to in.
-                              maxLength: 253
-                              pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                              type: string
+                              description: A Terms SecretRef, or a list of several, whose lines are added to in.
+                              x-kubernetes-preserve-unknown-fields: true
                             notIn:
                               description: The value must fit none of these. Under match, a missing value satisfies this.
                               items:
@@ -180,10 +174,8 @@ spec:
                               minItems: 1
                               type: array
                             notInFrom:
-                              description: A Terms SecretRef whose lines are added to notIn.
-                              maxLength: 253
-                              pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                              type: string
+                              description: A Terms SecretRef, or a list of several, whose lines are added to notIn.
+                              x-kubernetes-preserve-unknown-fields: true
                             orMissing:
                               description: Under match, a missing value satisfies in too.
                               type: boolean
@@ -205,10 +197,8 @@ spec:
                                   minItems: 1
                                   type: array
                                 inFrom:
-                                  description: A Terms SecretRef whose lines are added to in.
-                                  maxLength: 253
-                                  pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                                  type: string
+                                  description: A Terms SecretRef, or a list of several, whose lines are added to in.
+                                  x-kubernetes-preserve-unknown-fields: true
                                 notIn:
                                   description: The value must fit none of these. Under match, a missing value satisfies this.
                                   items:
@@ -218,10 +208,8 @@ spec:
                                   minItems: 1
                                   type: array
                                 notInFrom:
-                                  description: A Terms SecretRef whose lines are added to notIn.
-                                  maxLength: 253
-                                  pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                                  type: string
+                                  description: A Terms SecretRef, or a list of several, whose lines are added to notIn.
+                                  x-kubernetes-preserve-unknown-fields: true
                                 orMissing:
                                   description: Under match, a missing value satisfies in too.
                                   type: boolean
@@ -245,10 +233,8 @@ spec:
                                   minItems: 1
                                   type: array
                                 inFrom:
-                                  description: A Terms SecretRef whose lines are added to in.
-                                  maxLength: 253
-                                  pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                                  type: string
+                                  description: A Terms SecretRef, or a list of several, whose lines are added to in.
+                                  x-kubernetes-preserve-unknown-fields: true
                                 notIn:
                                   description: The value must fit none of these. Under match, a missing value satisfies this.
                                   items:
@@ -258,10 +244,8 @@ spec:
                                   minItems: 1
                                   type: array
                                 notInFrom:
-                                  description: A Terms SecretRef whose lines are added to notIn.
-                                  maxLength: 253
-                                  pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                                  type: string
+                                  description: A Terms SecretRef, or a list of several, whose lines are added to notIn.
+                                  x-kubernetes-preserve-unknown-fields: true
                                 orMissing:
                                   description: Under match, a missing value satisfies in too.
                                   type: boolean
@@ -280,10 +264,8 @@ spec:
                               minItems: 1
                               type: array
                             inFrom:
-                              description: A Terms SecretRef whose lines are added to in.
-                              maxLength: 253
-                              pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                              type: string
+                              description: A Terms SecretRef, or a list of several, whose lines are added to in.
+                              x-kubernetes-preserve-unknown-fields: true
                             notIn:
                               description: The value must fit none of these. Under match, a missing value satisfies this.
                               items:
@@ -293,10 +275,8 @@ spec:
                               minItems: 1
                               type: array
                             notInFrom:
-                              description: A Terms SecretRef whose lines are added to notIn.
-                              maxLength: 253
-                              pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                              type: string
+                              description: A Terms SecretRef, or a list of several, whose lines are added to notIn.
+                              x-kubernetes-preserve-unknown-fields: true
                             orMissing:
                               description: Under match, a missing value satisfies in too.
                               type: boolean
@@ -317,6 +297,38 @@ spec:
                           maxLength: 4096
                           minLength: 1
                           type: string
+                        groups:
+                          description: >-
+                            The actor's groups at Anthropic, by name, ignoring case. With in, any one of
+                            them; with notIn, none of them.
+                          minProperties: 1
+                          properties:
+                            in:
+                              description: The value must fit one of these.
+                              items:
+                                maxLength: 4096
+                                type: string
+                              maxItems: 4096
+                              minItems: 1
+                              type: array
+                            inFrom:
+                              description: A Terms SecretRef, or a list of several, whose lines are added to in.
+                              x-kubernetes-preserve-unknown-fields: true
+                            notIn:
+                              description: The value must fit none of these. Under match, a missing value satisfies this.
+                              items:
+                                maxLength: 4096
+                                type: string
+                              maxItems: 4096
+                              minItems: 1
+                              type: array
+                            notInFrom:
+                              description: A Terms SecretRef, or a list of several, whose lines are added to notIn.
+                              x-kubernetes-preserve-unknown-fields: true
+                            orMissing:
+                              description: Under match, a missing value satisfies in too.
+                              type: boolean
+                          type: object
                         models:
                           description: The model.
                           minProperties: 1
@@ -330,10 +342,8 @@ spec:
                               minItems: 1
                               type: array
                             inFrom:
-                              description: A Terms SecretRef whose lines are added to in.
-                              maxLength: 253
-                              pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                              type: string
+                              description: A Terms SecretRef, or a list of several, whose lines are added to in.
+                              x-kubernetes-preserve-unknown-fields: true
                             notIn:
                               description: The value must fit none of these. Under match, a missing value satisfies this.
                               items:
@@ -343,10 +353,8 @@ spec:
                               minItems: 1
                               type: array
                             notInFrom:
-                              description: A Terms SecretRef whose lines are added to notIn.
-                              maxLength: 253
-                              pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                              type: string
+                              description: A Terms SecretRef, or a list of several, whose lines are added to notIn.
+                              x-kubernetes-preserve-unknown-fields: true
                             orMissing:
                               description: Under match, a missing value satisfies in too.
                               type: boolean
@@ -447,10 +455,8 @@ spec:
                               minItems: 1
                               type: array
                             inFrom:
-                              description: A Terms SecretRef whose lines are added to in.
-                              maxLength: 253
-                              pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                              type: string
+                              description: A Terms SecretRef, or a list of several, whose lines are added to in.
+                              x-kubernetes-preserve-unknown-fields: true
                             notIn:
                               description: The value must fit none of these. Under match, a missing value satisfies this.
                               items:
@@ -460,10 +466,8 @@ spec:
                               minItems: 1
                               type: array
                             notInFrom:
-                              description: A Terms SecretRef whose lines are added to notIn.
-                              maxLength: 253
-                              pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                              type: string
+                              description: A Terms SecretRef, or a list of several, whose lines are added to notIn.
+                              x-kubernetes-preserve-unknown-fields: true
                             orMissing:
                               description: Under match, a missing value satisfies in too.
                               type: boolean
@@ -474,6 +478,18 @@ spec:
                             switch.
                           minProperties: 1
                           properties:
+                            access:
+                              description: Narrows paths to those that the call reads, writes or deletes.
+                              items:
+                                description: What a call does with a file.
+                                enum:
+                                - read
+                                - write
+                                - delete
+                                type: string
+                              maxItems: 3
+                              minItems: 1
+                              type: array
                             actions:
                               description: What the tool does.
                               items:
@@ -510,6 +526,38 @@ spec:
                               maxItems: 8
                               minItems: 1
                               type: array
+                            contexts:
+                              description: >-
+                                Any one kube context, cloud profile or project, or Terraform workspace that the
+                                call names, ignoring case.
+                              minProperties: 1
+                              properties:
+                                in:
+                                  description: The value must fit one of these.
+                                  items:
+                                    maxLength: 4096
+                                    type: string
+                                  maxItems: 4096
+                                  minItems: 1
+                                  type: array
+                                inFrom:
+                                  description: A Terms SecretRef, or a list of several, whose lines are added to in.
+                                  x-kubernetes-preserve-unknown-fields: true
+                                notIn:
+                                  description: The value must fit none of these. Under match, a missing value satisfies this.
+                                  items:
+                                    maxLength: 4096
+                                    type: string
+                                  maxItems: 4096
+                                  minItems: 1
+                                  type: array
+                                notInFrom:
+                                  description: A Terms SecretRef, or a list of several, whose lines are added to notIn.
+                                  x-kubernetes-preserve-unknown-fields: true
+                                orMissing:
+                                  description: Under match, a missing value satisfies in too.
+                                  type: boolean
+                              type: object
                             hosts:
                               description: Any one host in the input, ignoring case.
                               minProperties: 1
@@ -523,10 +571,8 @@ spec:
                                   minItems: 1
                                   type: array
                                 inFrom:
-                                  description: A Terms SecretRef whose lines are added to in.
-                                  maxLength: 253
-                                  pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                                  type: string
+                                  description: A Terms SecretRef, or a list of several, whose lines are added to in.
+                                  x-kubernetes-preserve-unknown-fields: true
                                 notIn:
                                   description: The value must fit none of these. Under match, a missing value satisfies this.
                                   items:
@@ -536,10 +582,8 @@ spec:
                                   minItems: 1
                                   type: array
                                 notInFrom:
-                                  description: A Terms SecretRef whose lines are added to notIn.
-                                  maxLength: 253
-                                  pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                                  type: string
+                                  description: A Terms SecretRef, or a list of several, whose lines are added to notIn.
+                                  x-kubernetes-preserve-unknown-fields: true
                                 orMissing:
                                   description: Under match, a missing value satisfies in too.
                                   type: boolean
@@ -558,10 +602,8 @@ spec:
                                     minItems: 1
                                     type: array
                                   inFrom:
-                                    description: A Terms SecretRef whose lines are added to in.
-                                    maxLength: 253
-                                    pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                                    type: string
+                                    description: A Terms SecretRef, or a list of several, whose lines are added to in.
+                                    x-kubernetes-preserve-unknown-fields: true
                                   notIn:
                                     description: The value must fit none of these. Under match, a missing value satisfies this.
                                     items:
@@ -571,10 +613,8 @@ spec:
                                     minItems: 1
                                     type: array
                                   notInFrom:
-                                    description: A Terms SecretRef whose lines are added to notIn.
-                                    maxLength: 253
-                                    pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                                    type: string
+                                    description: A Terms SecretRef, or a list of several, whose lines are added to notIn.
+                                    x-kubernetes-preserve-unknown-fields: true
                                   orMissing:
                                     description: Under match, a missing value satisfies in too.
                                     type: boolean
@@ -598,10 +638,8 @@ spec:
                                   minItems: 1
                                   type: array
                                 inFrom:
-                                  description: A Terms SecretRef whose lines are added to in.
-                                  maxLength: 253
-                                  pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                                  type: string
+                                  description: A Terms SecretRef, or a list of several, whose lines are added to in.
+                                  x-kubernetes-preserve-unknown-fields: true
                                 notIn:
                                   description: The value must fit none of these. Under match, a missing value satisfies this.
                                   items:
@@ -611,10 +649,8 @@ spec:
                                   minItems: 1
                                   type: array
                                 notInFrom:
-                                  description: A Terms SecretRef whose lines are added to notIn.
-                                  maxLength: 253
-                                  pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                                  type: string
+                                  description: A Terms SecretRef, or a list of several, whose lines are added to notIn.
+                                  x-kubernetes-preserve-unknown-fields: true
                                 orMissing:
                                   description: Under match, a missing value satisfies in too.
                                   type: boolean
@@ -634,10 +670,8 @@ spec:
                                   minItems: 1
                                   type: array
                                 inFrom:
-                                  description: A Terms SecretRef whose lines are added to in.
-                                  maxLength: 253
-                                  pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                                  type: string
+                                  description: A Terms SecretRef, or a list of several, whose lines are added to in.
+                                  x-kubernetes-preserve-unknown-fields: true
                                 notIn:
                                   description: The value must fit none of these. Under match, a missing value satisfies this.
                                   items:
@@ -647,10 +681,8 @@ spec:
                                   minItems: 1
                                   type: array
                                 notInFrom:
-                                  description: A Terms SecretRef whose lines are added to notIn.
-                                  maxLength: 253
-                                  pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                                  type: string
+                                  description: A Terms SecretRef, or a list of several, whose lines are added to notIn.
+                                  x-kubernetes-preserve-unknown-fields: true
                                 orMissing:
                                   description: Under match, a missing value satisfies in too.
                                   type: boolean
@@ -670,10 +702,8 @@ spec:
                                   minItems: 1
                                   type: array
                                 inFrom:
-                                  description: A Terms SecretRef whose lines are added to in.
-                                  maxLength: 253
-                                  pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                                  type: string
+                                  description: A Terms SecretRef, or a list of several, whose lines are added to in.
+                                  x-kubernetes-preserve-unknown-fields: true
                                 notIn:
                                   description: The value must fit none of these. Under match, a missing value satisfies this.
                                   items:
@@ -683,10 +713,8 @@ spec:
                                   minItems: 1
                                   type: array
                                 notInFrom:
-                                  description: A Terms SecretRef whose lines are added to notIn.
-                                  maxLength: 253
-                                  pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                                  type: string
+                                  description: A Terms SecretRef, or a list of several, whose lines are added to notIn.
+                                  x-kubernetes-preserve-unknown-fields: true
                                 orMissing:
                                   description: Under match, a missing value satisfies in too.
                                   type: boolean
@@ -704,10 +732,8 @@ spec:
                                   minItems: 1
                                   type: array
                                 inFrom:
-                                  description: A Terms SecretRef whose lines are added to in.
-                                  maxLength: 253
-                                  pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                                  type: string
+                                  description: A Terms SecretRef, or a list of several, whose lines are added to in.
+                                  x-kubernetes-preserve-unknown-fields: true
                                 notIn:
                                   description: The value must fit none of these. Under match, a missing value satisfies this.
                                   items:
@@ -717,10 +743,8 @@ spec:
                                   minItems: 1
                                   type: array
                                 notInFrom:
-                                  description: A Terms SecretRef whose lines are added to notIn.
-                                  maxLength: 253
-                                  pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                                  type: string
+                                  description: A Terms SecretRef, or a list of several, whose lines are added to notIn.
+                                  x-kubernetes-preserve-unknown-fields: true
                                 orMissing:
                                   description: Under match, a missing value satisfies in too.
                                   type: boolean
@@ -738,10 +762,8 @@ spec:
                                   minItems: 1
                                   type: array
                                 inFrom:
-                                  description: A Terms SecretRef whose lines are added to in.
-                                  maxLength: 253
-                                  pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                                  type: string
+                                  description: A Terms SecretRef, or a list of several, whose lines are added to in.
+                                  x-kubernetes-preserve-unknown-fields: true
                                 notIn:
                                   description: The value must fit none of these. Under match, a missing value satisfies this.
                                   items:
@@ -751,12 +773,49 @@ spec:
                                   minItems: 1
                                   type: array
                                 notInFrom:
-                                  description: A Terms SecretRef whose lines are added to notIn.
-                                  maxLength: 253
-                                  pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                                  type: string
+                                  description: A Terms SecretRef, or a list of several, whose lines are added to notIn.
+                                  x-kubernetes-preserve-unknown-fields: true
                                 orMissing:
                                   description: Under match, a missing value satisfies in too.
+                                  type: boolean
+                              type: object
+                            sendsTo:
+                              description: >-
+                                Any one host, address, bucket or remote that the call sends data to, ignoring
+                                case.
+                              minProperties: 1
+                              properties:
+                                in:
+                                  description: The recipient must fit one of these globs.
+                                  items:
+                                    maxLength: 4096
+                                    type: string
+                                  maxItems: 4096
+                                  minItems: 1
+                                  type: array
+                                inFrom:
+                                  description: A Terms SecretRef, or a list of several, whose lines are added to in.
+                                  x-kubernetes-preserve-unknown-fields: true
+                                namedByUser:
+                                  description: >-
+                                    Whether the person named the recipient in this conversation. It takes a
+                                    database.
+                                  type: boolean
+                                notIn:
+                                  description: >-
+                                    The recipient must fit none of these. Under match, one that cannot be known
+                                    satisfies this.
+                                  items:
+                                    maxLength: 4096
+                                    type: string
+                                  maxItems: 4096
+                                  minItems: 1
+                                  type: array
+                                notInFrom:
+                                  description: A Terms SecretRef, or a list of several, whose lines are added to notIn.
+                                  x-kubernetes-preserve-unknown-fields: true
+                                orMissing:
+                                  description: Under match, a recipient that cannot be known satisfies in too.
                                   type: boolean
                               type: object
                             toolsets:
@@ -772,10 +831,8 @@ spec:
                                   minItems: 1
                                   type: array
                                 inFrom:
-                                  description: A Terms SecretRef whose lines are added to in.
-                                  maxLength: 253
-                                  pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                                  type: string
+                                  description: A Terms SecretRef, or a list of several, whose lines are added to in.
+                                  x-kubernetes-preserve-unknown-fields: true
                                 notIn:
                                   description: The value must fit none of these. Under match, a missing value satisfies this.
                                   items:
@@ -785,10 +842,8 @@ spec:
                                   minItems: 1
                                   type: array
                                 notInFrom:
-                                  description: A Terms SecretRef whose lines are added to notIn.
-                                  maxLength: 253
-                                  pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                                  type: string
+                                  description: A Terms SecretRef, or a list of several, whose lines are added to notIn.
+                                  x-kubernetes-preserve-unknown-fields: true
                                 orMissing:
                                   description: Under match, a missing value satisfies in too.
                                   type: boolean
@@ -806,10 +861,8 @@ spec:
                                   minItems: 1
                                   type: array
                                 inFrom:
-                                  description: A Terms SecretRef whose lines are added to in.
-                                  maxLength: 253
-                                  pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                                  type: string
+                                  description: A Terms SecretRef, or a list of several, whose lines are added to in.
+                                  x-kubernetes-preserve-unknown-fields: true
                                 notIn:
                                   description: The value must fit none of these. Under match, a missing value satisfies this.
                                   items:
@@ -819,10 +872,8 @@ spec:
                                   minItems: 1
                                   type: array
                                 notInFrom:
-                                  description: A Terms SecretRef whose lines are added to notIn.
-                                  maxLength: 253
-                                  pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                                  type: string
+                                  description: A Terms SecretRef, or a list of several, whose lines are added to notIn.
+                                  x-kubernetes-preserve-unknown-fields: true
                                 orMissing:
                                   description: Under match, a missing value satisfies in too.
                                   type: boolean
@@ -863,10 +914,8 @@ spec:
                         minItems: 1
                         type: array
                       inFrom:
-                        description: A Terms SecretRef whose lines are added to in.
-                        maxLength: 253
-                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                        type: string
+                        description: A Terms SecretRef, or a list of several, whose lines are added to in.
+                        x-kubernetes-preserve-unknown-fields: true
                       notIn:
                         description: The value must fit none of these. Under match, a missing value satisfies this.
                         items:
@@ -876,14 +925,601 @@ spec:
                         minItems: 1
                         type: array
                       notInFrom:
-                        description: A Terms SecretRef whose lines are added to notIn.
-                        maxLength: 253
-                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                        type: string
+                        description: A Terms SecretRef, or a list of several, whose lines are added to notIn.
+                        x-kubernetes-preserve-unknown-fields: true
                       orMissing:
                         description: Under match, a missing value satisfies in too.
                         type: boolean
                     type: object
+                  after:
+                    description: >-
+                      What has happened earlier in the conversation. Every entry must hold. It takes
+                      a database.
+                    items:
+                      description: Something that has happened earlier in the conversation.
+                      minProperties: 1
+                      properties:
+                        content:
+                          description: The conversation has contained all of this.
+                          items:
+                            description: >-
+                              Something to find. Its detectors, patterns, terms, records and passages are
+                              alternatives.
+                            properties:
+                              detectors:
+                                description: "Built-in detectors, by name or glob: payment-card, iban, secret/*, id/br-cpf."
+                                items:
+                                  maxLength: 4096
+                                  type: string
+                                maxItems: 1024
+                                type: array
+                              examples:
+                                description: Whether published test values and obvious placeholders count.
+                                type: boolean
+                              ignore:
+                                description: Findings that do not count.
+                                properties:
+                                  fingerprints:
+                                    description: Fingerprints from audit records, so that no value goes into Git.
+                                    items:
+                                      maxLength: 35
+                                      pattern: ^fp_[0-9a-fA-F]{32}$
+                                      type: string
+                                    maxItems: 4096
+                                    type: array
+                                  paths:
+                                    description: Globs for the file that a tool read or wrote.
+                                    items:
+                                      maxLength: 4096
+                                      type: string
+                                    maxItems: 1024
+                                    type: array
+                                  patterns:
+                                    description: Regular expressions, searched for in the finding itself.
+                                    items:
+                                      maxLength: 4096
+                                      minLength: 1
+                                      type: string
+                                    maxItems: 128
+                                    type: array
+                                type: object
+                              in:
+                                description: >-
+                                  Where to look. Everywhere by default; other is every string of an unknown
+                                  block, field or role.
+                                items:
+                                  description: A kind of block.
+                                  enum:
+                                  - user_text
+                                  - assistant_text
+                                  - attachment
+                                  - tool_use
+                                  - tool_result
+                                  - other
+                                  type: string
+                                maxItems: 6
+                                minItems: 1
+                                type: array
+                              minCount:
+                                description: >-
+                                  How many distinct values are needed; 1 by default. The actor's own address
+                                  never counts.
+                                format: int32
+                                maximum: 10000.0
+                                minimum: 1.0
+                                type: integer
+                              near:
+                                description: Counts only findings close to one of these terms.
+                                properties:
+                                  terms:
+                                    description: The words and phrases, any one of which will do.
+                                    items:
+                                      maxLength: 256
+                                      minLength: 1
+                                      type: string
+                                    maxItems: 1024
+                                    minItems: 1
+                                    type: array
+                                  within:
+                                    description: The most characters between the finding and the term; 100 by default.
+                                    format: int32
+                                    maximum: 10000.0
+                                    minimum: 1.0
+                                    type: integer
+                                required:
+                                - terms
+                                type: object
+                              passages:
+                                description: >-
+                                  Text that was copied from the documents that a DataIndex holds. Each document
+                                  is one value.
+                                properties:
+                                  from:
+                                    description: The DataIndex, in the endpoint's namespace.
+                                    maxLength: 253
+                                    pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                                    type: string
+                                  minWords:
+                                    description: A copy of this many words is always found; 30 by default.
+                                    format: int32
+                                    maximum: 1000.0
+                                    minimum: 10.0
+                                    type: integer
+                                required:
+                                - from
+                                type: object
+                              patterns:
+                                description: Regular expressions, without look-around or back-references.
+                                items:
+                                  maxLength: 4096
+                                  minLength: 1
+                                  type: string
+                                maxItems: 128
+                                type: array
+                              per:
+                                description: "Where minCount must be reached: in one Block (the default), or in the whole Conversation."
+                                enum:
+                                - Block
+                                - Conversation
+                                type: string
+                              records:
+                                description: Rows of a table that a DataIndex holds. Each row is one value.
+                                properties:
+                                  columns:
+                                    description: >-
+                                      How many cells of one row must stand near each other; 2 by default. One of them
+                                      must be rare.
+                                    format: int32
+                                    maximum: 32.0
+                                    minimum: 1.0
+                                    type: integer
+                                  from:
+                                    description: The DataIndex, in the endpoint's namespace.
+                                    maxLength: 253
+                                    pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                                    type: string
+                                required:
+                                - from
+                                type: object
+                              terms:
+                                description: >-
+                                  Whole words and phrases, ignoring case, width and accents. A trailing * allows
+                                  suffixes.
+                                items:
+                                  maxLength: 256
+                                  minLength: 1
+                                  type: string
+                                maxItems: 50000
+                                type: array
+                              termsFrom:
+                                description: A Terms SecretRef with more terms.
+                                maxLength: 253
+                                pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                                type: string
+                            type: object
+                            x-kubernetes-validations:
+                            - message: give at least one of detectors, patterns, terms, termsFrom, records and passages
+                              rule: >-
+                                has(self.detectors) || has(self.patterns) || has(self.terms) ||
+                                has(self.termsFrom) || has(self.records) || has(self.passages)
+                          maxItems: 16
+                          minItems: 1
+                          type: array
+                        outsideContent:
+                          description: "Claude has read text that strangers can write: a web page, a search result, a connector's result, an issue or mail."
+                          type: boolean
+                        tool:
+                          description: Such a call was made.
+                          minProperties: 1
+                          properties:
+                            access:
+                              description: Narrows paths to those that the call reads, writes or deletes.
+                              items:
+                                description: What a call does with a file.
+                                enum:
+                                - read
+                                - write
+                                - delete
+                                type: string
+                              maxItems: 3
+                              minItems: 1
+                              type: array
+                            actions:
+                              description: What the tool does.
+                              items:
+                                description: What a known tool does.
+                                enum:
+                                - read
+                                - write
+                                - shell
+                                - code
+                                - search
+                                - fetch
+                                - mcp
+                                - other
+                                type: string
+                              maxItems: 8
+                              minItems: 1
+                              type: array
+                            commands:
+                              description: >-
+                                Any one of these risk classes in a shell command. discard-git includes
+                                rewrite-remote.
+                              items:
+                                description: A risk class of shell commands.
+                                enum:
+                                - delete-files
+                                - discard-git
+                                - rewrite-remote
+                                - destroy-infra
+                                - drop-data
+                                - pipe-to-shell
+                                - upload
+                                - opaque
+                                type: string
+                              maxItems: 8
+                              minItems: 1
+                              type: array
+                            contexts:
+                              description: >-
+                                Any one kube context, cloud profile or project, or Terraform workspace that the
+                                call names, ignoring case.
+                              minProperties: 1
+                              properties:
+                                in:
+                                  description: The value must fit one of these.
+                                  items:
+                                    maxLength: 4096
+                                    type: string
+                                  maxItems: 4096
+                                  minItems: 1
+                                  type: array
+                                inFrom:
+                                  description: A Terms SecretRef, or a list of several, whose lines are added to in.
+                                  x-kubernetes-preserve-unknown-fields: true
+                                notIn:
+                                  description: The value must fit none of these. Under match, a missing value satisfies this.
+                                  items:
+                                    maxLength: 4096
+                                    type: string
+                                  maxItems: 4096
+                                  minItems: 1
+                                  type: array
+                                notInFrom:
+                                  description: A Terms SecretRef, or a list of several, whose lines are added to notIn.
+                                  x-kubernetes-preserve-unknown-fields: true
+                                orMissing:
+                                  description: Under match, a missing value satisfies in too.
+                                  type: boolean
+                              type: object
+                            hosts:
+                              description: Any one host in the input, ignoring case.
+                              minProperties: 1
+                              properties:
+                                in:
+                                  description: The value must fit one of these.
+                                  items:
+                                    maxLength: 4096
+                                    type: string
+                                  maxItems: 4096
+                                  minItems: 1
+                                  type: array
+                                inFrom:
+                                  description: A Terms SecretRef, or a list of several, whose lines are added to in.
+                                  x-kubernetes-preserve-unknown-fields: true
+                                notIn:
+                                  description: The value must fit none of these. Under match, a missing value satisfies this.
+                                  items:
+                                    maxLength: 4096
+                                    type: string
+                                  maxItems: 4096
+                                  minItems: 1
+                                  type: array
+                                notInFrom:
+                                  description: A Terms SecretRef, or a list of several, whose lines are added to notIn.
+                                  x-kubernetes-preserve-unknown-fields: true
+                                orMissing:
+                                  description: Under match, a missing value satisfies in too.
+                                  type: boolean
+                              type: object
+                            input:
+                              additionalProperties:
+                                description: A test of one value against globs, where * is any text and ? is any character.
+                                minProperties: 1
+                                properties:
+                                  in:
+                                    description: The value must fit one of these.
+                                    items:
+                                      maxLength: 4096
+                                      type: string
+                                    maxItems: 4096
+                                    minItems: 1
+                                    type: array
+                                  inFrom:
+                                    description: A Terms SecretRef, or a list of several, whose lines are added to in.
+                                    x-kubernetes-preserve-unknown-fields: true
+                                  notIn:
+                                    description: The value must fit none of these. Under match, a missing value satisfies this.
+                                    items:
+                                      maxLength: 4096
+                                      type: string
+                                    maxItems: 4096
+                                    minItems: 1
+                                    type: array
+                                  notInFrom:
+                                    description: A Terms SecretRef, or a list of several, whose lines are added to notIn.
+                                    x-kubernetes-preserve-unknown-fields: true
+                                  orMissing:
+                                    description: Under match, a missing value satisfies in too.
+                                    type: boolean
+                                type: object
+                              description: >-
+                                Fields of the input, with dots for nested ones. Of a list, or of a string that
+                                holds one, any item matches, and an exception must cover all.
+                              maxProperties: 32
+                              minProperties: 1
+                              type: object
+                            names:
+                              description: The tool's name. It is chosen by others and proves nothing.
+                              minProperties: 1
+                              properties:
+                                in:
+                                  description: The value must fit one of these.
+                                  items:
+                                    maxLength: 4096
+                                    type: string
+                                  maxItems: 4096
+                                  minItems: 1
+                                  type: array
+                                inFrom:
+                                  description: A Terms SecretRef, or a list of several, whose lines are added to in.
+                                  x-kubernetes-preserve-unknown-fields: true
+                                notIn:
+                                  description: The value must fit none of these. Under match, a missing value satisfies this.
+                                  items:
+                                    maxLength: 4096
+                                    type: string
+                                  maxItems: 4096
+                                  minItems: 1
+                                  type: array
+                                notInFrom:
+                                  description: A Terms SecretRef, or a list of several, whose lines are added to notIn.
+                                  x-kubernetes-preserve-unknown-fields: true
+                                orMissing:
+                                  description: Under match, a missing value satisfies in too.
+                                  type: boolean
+                              type: object
+                            origins:
+                              description: >-
+                                The origin of a third-party or mcp__* call, such as https://mcp.example.com.
+                                Never holds for other calls.
+                              minProperties: 1
+                              properties:
+                                in:
+                                  description: The value must fit one of these.
+                                  items:
+                                    maxLength: 4096
+                                    type: string
+                                  maxItems: 4096
+                                  minItems: 1
+                                  type: array
+                                inFrom:
+                                  description: A Terms SecretRef, or a list of several, whose lines are added to in.
+                                  x-kubernetes-preserve-unknown-fields: true
+                                notIn:
+                                  description: The value must fit none of these. Under match, a missing value satisfies this.
+                                  items:
+                                    maxLength: 4096
+                                    type: string
+                                  maxItems: 4096
+                                  minItems: 1
+                                  type: array
+                                notInFrom:
+                                  description: A Terms SecretRef, or a list of several, whose lines are added to notIn.
+                                  x-kubernetes-preserve-unknown-fields: true
+                                orMissing:
+                                  description: Under match, a missing value satisfies in too.
+                                  type: boolean
+                              type: object
+                            paths:
+                              description: >-
+                                Any one path in the input, normalized, ignoring case. A glob that starts with
+                                neither / nor ~ fits in any folder.
+                              minProperties: 1
+                              properties:
+                                in:
+                                  description: The value must fit one of these.
+                                  items:
+                                    maxLength: 4096
+                                    type: string
+                                  maxItems: 4096
+                                  minItems: 1
+                                  type: array
+                                inFrom:
+                                  description: A Terms SecretRef, or a list of several, whose lines are added to in.
+                                  x-kubernetes-preserve-unknown-fields: true
+                                notIn:
+                                  description: The value must fit none of these. Under match, a missing value satisfies this.
+                                  items:
+                                    maxLength: 4096
+                                    type: string
+                                  maxItems: 4096
+                                  minItems: 1
+                                  type: array
+                                notInFrom:
+                                  description: A Terms SecretRef, or a list of several, whose lines are added to notIn.
+                                  x-kubernetes-preserve-unknown-fields: true
+                                orMissing:
+                                  description: Under match, a missing value satisfies in too.
+                                  type: boolean
+                              type: object
+                            programs:
+                              description: Any one program that a shell command runs.
+                              minProperties: 1
+                              properties:
+                                in:
+                                  description: The value must fit one of these.
+                                  items:
+                                    maxLength: 4096
+                                    type: string
+                                  maxItems: 4096
+                                  minItems: 1
+                                  type: array
+                                inFrom:
+                                  description: A Terms SecretRef, or a list of several, whose lines are added to in.
+                                  x-kubernetes-preserve-unknown-fields: true
+                                notIn:
+                                  description: The value must fit none of these. Under match, a missing value satisfies this.
+                                  items:
+                                    maxLength: 4096
+                                    type: string
+                                  maxItems: 4096
+                                  minItems: 1
+                                  type: array
+                                notInFrom:
+                                  description: A Terms SecretRef, or a list of several, whose lines are added to notIn.
+                                  x-kubernetes-preserve-unknown-fields: true
+                                orMissing:
+                                  description: Under match, a missing value satisfies in too.
+                                  type: boolean
+                              type: object
+                            providers:
+                              description: "Who runs it: platform, application, third_party or client."
+                              minProperties: 1
+                              properties:
+                                in:
+                                  description: The value must fit one of these.
+                                  items:
+                                    maxLength: 4096
+                                    type: string
+                                  maxItems: 4096
+                                  minItems: 1
+                                  type: array
+                                inFrom:
+                                  description: A Terms SecretRef, or a list of several, whose lines are added to in.
+                                  x-kubernetes-preserve-unknown-fields: true
+                                notIn:
+                                  description: The value must fit none of these. Under match, a missing value satisfies this.
+                                  items:
+                                    maxLength: 4096
+                                    type: string
+                                  maxItems: 4096
+                                  minItems: 1
+                                  type: array
+                                notInFrom:
+                                  description: A Terms SecretRef, or a list of several, whose lines are added to notIn.
+                                  x-kubernetes-preserve-unknown-fields: true
+                                orMissing:
+                                  description: Under match, a missing value satisfies in too.
+                                  type: boolean
+                              type: object
+                            sendsTo:
+                              description: >-
+                                Any one host, address, bucket or remote that the call sends data to, ignoring
+                                case.
+                              minProperties: 1
+                              properties:
+                                in:
+                                  description: The recipient must fit one of these globs.
+                                  items:
+                                    maxLength: 4096
+                                    type: string
+                                  maxItems: 4096
+                                  minItems: 1
+                                  type: array
+                                inFrom:
+                                  description: A Terms SecretRef, or a list of several, whose lines are added to in.
+                                  x-kubernetes-preserve-unknown-fields: true
+                                namedByUser:
+                                  description: >-
+                                    Whether the person named the recipient in this conversation. It takes a
+                                    database.
+                                  type: boolean
+                                notIn:
+                                  description: >-
+                                    The recipient must fit none of these. Under match, one that cannot be known
+                                    satisfies this.
+                                  items:
+                                    maxLength: 4096
+                                    type: string
+                                  maxItems: 4096
+                                  minItems: 1
+                                  type: array
+                                notInFrom:
+                                  description: A Terms SecretRef, or a list of several, whose lines are added to notIn.
+                                  x-kubernetes-preserve-unknown-fields: true
+                                orMissing:
+                                  description: Under match, a recipient that cannot be known satisfies in too.
+                                  type: boolean
+                              type: object
+                            toolsets:
+                              description: Its toolset_name.
+                              minProperties: 1
+                              properties:
+                                in:
+                                  description: The value must fit one of these.
+                                  items:
+                                    maxLength: 4096
+                                    type: string
+                                  maxItems: 4096
+                                  minItems: 1
+                                  type: array
+                                inFrom:
+                                  description: A Terms SecretRef, or a list of several, whose lines are added to in.
+                                  x-kubernetes-preserve-unknown-fields: true
+                                notIn:
+                                  description: The value must fit none of these. Under match, a missing value satisfies this.
+                                  items:
+                                    maxLength: 4096
+                                    type: string
+                                  maxItems: 4096
+                                  minItems: 1
+                                  type: array
+                                notInFrom:
+                                  description: A Terms SecretRef, or a list of several, whose lines are added to notIn.
+                                  x-kubernetes-preserve-unknown-fields: true
+                                orMissing:
+                                  description: Under match, a missing value satisfies in too.
+                                  type: boolean
+                              type: object
+                            types:
+                              description: Its tool_type.
+                              minProperties: 1
+                              properties:
+                                in:
+                                  description: The value must fit one of these.
+                                  items:
+                                    maxLength: 4096
+                                    type: string
+                                  maxItems: 4096
+                                  minItems: 1
+                                  type: array
+                                inFrom:
+                                  description: A Terms SecretRef, or a list of several, whose lines are added to in.
+                                  x-kubernetes-preserve-unknown-fields: true
+                                notIn:
+                                  description: The value must fit none of these. Under match, a missing value satisfies this.
+                                  items:
+                                    maxLength: 4096
+                                    type: string
+                                  maxItems: 4096
+                                  minItems: 1
+                                  type: array
+                                notInFrom:
+                                  description: A Terms SecretRef, or a list of several, whose lines are added to notIn.
+                                  x-kubernetes-preserve-unknown-fields: true
+                                orMissing:
+                                  description: Under match, a missing value satisfies in too.
+                                  type: boolean
+                              type: object
+                            verifiedOrigin:
+                              description: Whether Anthropic verified its origin.
+                              type: boolean
+                          type: object
+                      type: object
+                    maxItems: 8
+                    minItems: 1
+                    type: array
                   applications:
                     description: The application, such as claude-ai, claude-code or cowork.
                     minProperties: 1
@@ -897,10 +1533,8 @@ spec:
                         minItems: 1
                         type: array
                       inFrom:
-                        description: A Terms SecretRef whose lines are added to in.
-                        maxLength: 253
-                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                        type: string
+                        description: A Terms SecretRef, or a list of several, whose lines are added to in.
+                        x-kubernetes-preserve-unknown-fields: true
                       notIn:
                         description: The value must fit none of these. Under match, a missing value satisfies this.
                         items:
@@ -910,10 +1544,8 @@ spec:
                         minItems: 1
                         type: array
                       notInFrom:
-                        description: A Terms SecretRef whose lines are added to notIn.
-                        maxLength: 253
-                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                        type: string
+                        description: A Terms SecretRef, or a list of several, whose lines are added to notIn.
+                        x-kubernetes-preserve-unknown-fields: true
                       orMissing:
                         description: Under match, a missing value satisfies in too.
                         type: boolean
@@ -935,10 +1567,8 @@ spec:
                             minItems: 1
                             type: array
                           inFrom:
-                            description: A Terms SecretRef whose lines are added to in.
-                            maxLength: 253
-                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                            type: string
+                            description: A Terms SecretRef, or a list of several, whose lines are added to in.
+                            x-kubernetes-preserve-unknown-fields: true
                           notIn:
                             description: The value must fit none of these. Under match, a missing value satisfies this.
                             items:
@@ -948,10 +1578,8 @@ spec:
                             minItems: 1
                             type: array
                           notInFrom:
-                            description: A Terms SecretRef whose lines are added to notIn.
-                            maxLength: 253
-                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                            type: string
+                            description: A Terms SecretRef, or a list of several, whose lines are added to notIn.
+                            x-kubernetes-preserve-unknown-fields: true
                           orMissing:
                             description: Under match, a missing value satisfies in too.
                             type: boolean
@@ -975,10 +1603,8 @@ spec:
                             minItems: 1
                             type: array
                           inFrom:
-                            description: A Terms SecretRef whose lines are added to in.
-                            maxLength: 253
-                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                            type: string
+                            description: A Terms SecretRef, or a list of several, whose lines are added to in.
+                            x-kubernetes-preserve-unknown-fields: true
                           notIn:
                             description: The value must fit none of these. Under match, a missing value satisfies this.
                             items:
@@ -988,10 +1614,8 @@ spec:
                             minItems: 1
                             type: array
                           notInFrom:
-                            description: A Terms SecretRef whose lines are added to notIn.
-                            maxLength: 253
-                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                            type: string
+                            description: A Terms SecretRef, or a list of several, whose lines are added to notIn.
+                            x-kubernetes-preserve-unknown-fields: true
                           orMissing:
                             description: Under match, a missing value satisfies in too.
                             type: boolean
@@ -1002,7 +1626,9 @@ spec:
                       What the conversation contains. Every entry must hold. With tool, in that same
                       call's input.
                     items:
-                      description: Something to find. Its detectors, patterns and terms are alternatives.
+                      description: >-
+                        Something to find. Its detectors, patterns, terms, records and passages are
+                        alternatives.
                       properties:
                         detectors:
                           description: "Built-in detectors, by name or glob: payment-card, iban, secret/*, id/br-cpf."
@@ -1087,6 +1713,25 @@ spec:
                           required:
                           - terms
                           type: object
+                        passages:
+                          description: >-
+                            Text that was copied from the documents that a DataIndex holds. Each document
+                            is one value.
+                          properties:
+                            from:
+                              description: The DataIndex, in the endpoint's namespace.
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                              type: string
+                            minWords:
+                              description: A copy of this many words is always found; 30 by default.
+                              format: int32
+                              maximum: 1000.0
+                              minimum: 10.0
+                              type: integer
+                          required:
+                          - from
+                          type: object
                         patterns:
                           description: Regular expressions, without look-around or back-references.
                           items:
@@ -1101,6 +1746,25 @@ spec:
                           - Block
                           - Conversation
                           type: string
+                        records:
+                          description: Rows of a table that a DataIndex holds. Each row is one value.
+                          properties:
+                            columns:
+                              description: >-
+                                How many cells of one row must stand near each other; 2 by default. One of them
+                                must be rare.
+                              format: int32
+                              maximum: 32.0
+                              minimum: 1.0
+                              type: integer
+                            from:
+                              description: The DataIndex, in the endpoint's namespace.
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                              type: string
+                          required:
+                          - from
+                          type: object
                         terms:
                           description: >-
                             Whole words and phrases, ignoring case, width and accents. A trailing * allows
@@ -1118,10 +1782,10 @@ spec:
                           type: string
                       type: object
                       x-kubernetes-validations:
-                      - message: give at least one of detectors, patterns, terms and termsFrom
+                      - message: give at least one of detectors, patterns, terms, termsFrom, records and passages
                         rule: >-
                           has(self.detectors) || has(self.patterns) || has(self.terms) ||
-                          has(self.termsFrom)
+                          has(self.termsFrom) || has(self.records) || has(self.passages)
                     maxItems: 16
                     minItems: 1
                     type: array
@@ -1138,10 +1802,8 @@ spec:
                         minItems: 1
                         type: array
                       inFrom:
-                        description: A Terms SecretRef whose lines are added to in.
-                        maxLength: 253
-                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                        type: string
+                        description: A Terms SecretRef, or a list of several, whose lines are added to in.
+                        x-kubernetes-preserve-unknown-fields: true
                       notIn:
                         description: The value must fit none of these. Under match, a missing value satisfies this.
                         items:
@@ -1151,10 +1813,8 @@ spec:
                         minItems: 1
                         type: array
                       notInFrom:
-                        description: A Terms SecretRef whose lines are added to notIn.
-                        maxLength: 253
-                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                        type: string
+                        description: A Terms SecretRef, or a list of several, whose lines are added to notIn.
+                        x-kubernetes-preserve-unknown-fields: true
                       orMissing:
                         description: Under match, a missing value satisfies in too.
                         type: boolean
@@ -1210,6 +1870,38 @@ spec:
                     - signingSecretRef
                     - url
                     type: object
+                  groups:
+                    description: >-
+                      The actor's groups at Anthropic, by name, ignoring case. With in, any one of
+                      them; with notIn, none of them.
+                    minProperties: 1
+                    properties:
+                      in:
+                        description: The value must fit one of these.
+                        items:
+                          maxLength: 4096
+                          type: string
+                        maxItems: 4096
+                        minItems: 1
+                        type: array
+                      inFrom:
+                        description: A Terms SecretRef, or a list of several, whose lines are added to in.
+                        x-kubernetes-preserve-unknown-fields: true
+                      notIn:
+                        description: The value must fit none of these. Under match, a missing value satisfies this.
+                        items:
+                          maxLength: 4096
+                          type: string
+                        maxItems: 4096
+                        minItems: 1
+                        type: array
+                      notInFrom:
+                        description: A Terms SecretRef, or a list of several, whose lines are added to notIn.
+                        x-kubernetes-preserve-unknown-fields: true
+                      orMissing:
+                        description: Under match, a missing value satisfies in too.
+                        type: boolean
+                    type: object
                   models:
                     description: The model.
                     minProperties: 1
@@ -1223,10 +1915,8 @@ spec:
                         minItems: 1
                         type: array
                       inFrom:
-                        description: A Terms SecretRef whose lines are added to in.
-                        maxLength: 253
-                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                        type: string
+                        description: A Terms SecretRef, or a list of several, whose lines are added to in.
+                        x-kubernetes-preserve-unknown-fields: true
                       notIn:
                         description: The value must fit none of these. Under match, a missing value satisfies this.
                         items:
@@ -1236,10 +1926,8 @@ spec:
                         minItems: 1
                         type: array
                       notInFrom:
-                        description: A Terms SecretRef whose lines are added to notIn.
-                        maxLength: 253
-                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                        type: string
+                        description: A Terms SecretRef, or a list of several, whose lines are added to notIn.
+                        x-kubernetes-preserve-unknown-fields: true
                       orMissing:
                         description: Under match, a missing value satisfies in too.
                         type: boolean
@@ -1340,10 +2028,8 @@ spec:
                         minItems: 1
                         type: array
                       inFrom:
-                        description: A Terms SecretRef whose lines are added to in.
-                        maxLength: 253
-                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                        type: string
+                        description: A Terms SecretRef, or a list of several, whose lines are added to in.
+                        x-kubernetes-preserve-unknown-fields: true
                       notIn:
                         description: The value must fit none of these. Under match, a missing value satisfies this.
                         items:
@@ -1353,10 +2039,8 @@ spec:
                         minItems: 1
                         type: array
                       notInFrom:
-                        description: A Terms SecretRef whose lines are added to notIn.
-                        maxLength: 253
-                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                        type: string
+                        description: A Terms SecretRef, or a list of several, whose lines are added to notIn.
+                        x-kubernetes-preserve-unknown-fields: true
                       orMissing:
                         description: Under match, a missing value satisfies in too.
                         type: boolean
@@ -1367,6 +2051,18 @@ spec:
                       switch.
                     minProperties: 1
                     properties:
+                      access:
+                        description: Narrows paths to those that the call reads, writes or deletes.
+                        items:
+                          description: What a call does with a file.
+                          enum:
+                          - read
+                          - write
+                          - delete
+                          type: string
+                        maxItems: 3
+                        minItems: 1
+                        type: array
                       actions:
                         description: What the tool does.
                         items:
@@ -1403,6 +2099,38 @@ spec:
                         maxItems: 8
                         minItems: 1
                         type: array
+                      contexts:
+                        description: >-
+                          Any one kube context, cloud profile or project, or Terraform workspace that the
+                          call names, ignoring case.
+                        minProperties: 1
+                        properties:
+                          in:
+                            description: The value must fit one of these.
+                            items:
+                              maxLength: 4096
+                              type: string
+                            maxItems: 4096
+                            minItems: 1
+                            type: array
+                          inFrom:
+                            description: A Terms SecretRef, or a list of several, whose lines are added to in.
+                            x-kubernetes-preserve-unknown-fields: true
+                          notIn:
+                            description: The value must fit none of these. Under match, a missing value satisfies this.
+                            items:
+                              maxLength: 4096
+                              type: string
+                            maxItems: 4096
+                            minItems: 1
+                            type: array
+                          notInFrom:
+                            description: A Terms SecretRef, or a list of several, whose lines are added to notIn.
+                            x-kubernetes-preserve-unknown-fields: true
+                          orMissing:
+                            description: Under match, a missing value satisfies in too.
+                            type: boolean
+                        type: object
                       hosts:
                         description: Any one host in the input, ignoring case.
                         minProperties: 1
@@ -1416,10 +2144,8 @@ spec:
                             minItems: 1
                             type: array
                           inFrom:
-                            description: A Terms SecretRef whose lines are added to in.
-                            maxLength: 253
-                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                            type: string
+                            description: A Terms SecretRef, or a list of several, whose lines are added to in.
+                            x-kubernetes-preserve-unknown-fields: true
                           notIn:
                             description: The value must fit none of these. Under match, a missing value satisfies this.
                             items:
@@ -1429,10 +2155,8 @@ spec:
                             minItems: 1
                             type: array
                           notInFrom:
-                            description: A Terms SecretRef whose lines are added to notIn.
-                            maxLength: 253
-                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                            type: string
+                            description: A Terms SecretRef, or a list of several, whose lines are added to notIn.
+                            x-kubernetes-preserve-unknown-fields: true
                           orMissing:
                             description: Under match, a missing value satisfies in too.
                             type: boolean
@@ -1451,10 +2175,8 @@ spec:
                               minItems: 1
                               type: array
                             inFrom:
-                              description: A Terms SecretRef whose lines are added to in.
-                              maxLength: 253
-                              pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                              type: string
+                              description: A Terms SecretRef, or a list of several, whose lines are added to in.
+                              x-kubernetes-preserve-unknown-fields: true
                             notIn:
                               description: The value must fit none of these. Under match, a missing value satisfies this.
                               items:
@@ -1464,10 +2186,8 @@ spec:
                               minItems: 1
                               type: array
                             notInFrom:
-                              description: A Terms SecretRef whose lines are added to notIn.
-                              maxLength: 253
-                              pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                              type: string
+                              description: A Terms SecretRef, or a list of several, whose lines are added to notIn.
+                              x-kubernetes-preserve-unknown-fields: true
                             orMissing:
                               description: Under match, a missing value satisfies in too.
                               type: boolean
@@ -1491,10 +2211,8 @@ spec:
                             minItems: 1
                             type: array
                           inFrom:
-                            description: A Terms SecretRef whose lines are added to in.
-                            maxLength: 253
-                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                            type: string
+                            description: A Terms SecretRef, or a list of several, whose lines are added to in.
+                            x-kubernetes-preserve-unknown-fields: true
                           notIn:
                             description: The value must fit none of these. Under match, a missing value satisfies this.
                             items:
@@ -1504,10 +2222,8 @@ spec:
                             minItems: 1
                             type: array
                           notInFrom:
-                            description: A Terms SecretRef whose lines are added to notIn.
-                            maxLength: 253
-                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                            type: string
+                            description: A Terms SecretRef, or a list of several, whose lines are added to notIn.
+                            x-kubernetes-preserve-unknown-fields: true
                           orMissing:
                             description: Under match, a missing value satisfies in too.
                             type: boolean
@@ -1527,10 +2243,8 @@ spec:
                             minItems: 1
                             type: array
                           inFrom:
-                            description: A Terms SecretRef whose lines are added to in.
-                            maxLength: 253
-                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                            type: string
+                            description: A Terms SecretRef, or a list of several, whose lines are added to in.
+                            x-kubernetes-preserve-unknown-fields: true
                           notIn:
                             description: The value must fit none of these. Under match, a missing value satisfies this.
                             items:
@@ -1540,10 +2254,8 @@ spec:
                             minItems: 1
                             type: array
                           notInFrom:
-                            description: A Terms SecretRef whose lines are added to notIn.
-                            maxLength: 253
-                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                            type: string
+                            description: A Terms SecretRef, or a list of several, whose lines are added to notIn.
+                            x-kubernetes-preserve-unknown-fields: true
                           orMissing:
                             description: Under match, a missing value satisfies in too.
                             type: boolean
@@ -1563,10 +2275,8 @@ spec:
                             minItems: 1
                             type: array
                           inFrom:
-                            description: A Terms SecretRef whose lines are added to in.
-                            maxLength: 253
-                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                            type: string
+                            description: A Terms SecretRef, or a list of several, whose lines are added to in.
+                            x-kubernetes-preserve-unknown-fields: true
                           notIn:
                             description: The value must fit none of these. Under match, a missing value satisfies this.
                             items:
@@ -1576,10 +2286,8 @@ spec:
                             minItems: 1
                             type: array
                           notInFrom:
-                            description: A Terms SecretRef whose lines are added to notIn.
-                            maxLength: 253
-                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                            type: string
+                            description: A Terms SecretRef, or a list of several, whose lines are added to notIn.
+                            x-kubernetes-preserve-unknown-fields: true
                           orMissing:
                             description: Under match, a missing value satisfies in too.
                             type: boolean
@@ -1597,10 +2305,8 @@ spec:
                             minItems: 1
                             type: array
                           inFrom:
-                            description: A Terms SecretRef whose lines are added to in.
-                            maxLength: 253
-                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                            type: string
+                            description: A Terms SecretRef, or a list of several, whose lines are added to in.
+                            x-kubernetes-preserve-unknown-fields: true
                           notIn:
                             description: The value must fit none of these. Under match, a missing value satisfies this.
                             items:
@@ -1610,10 +2316,8 @@ spec:
                             minItems: 1
                             type: array
                           notInFrom:
-                            description: A Terms SecretRef whose lines are added to notIn.
-                            maxLength: 253
-                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                            type: string
+                            description: A Terms SecretRef, or a list of several, whose lines are added to notIn.
+                            x-kubernetes-preserve-unknown-fields: true
                           orMissing:
                             description: Under match, a missing value satisfies in too.
                             type: boolean
@@ -1631,10 +2335,8 @@ spec:
                             minItems: 1
                             type: array
                           inFrom:
-                            description: A Terms SecretRef whose lines are added to in.
-                            maxLength: 253
-                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                            type: string
+                            description: A Terms SecretRef, or a list of several, whose lines are added to in.
+                            x-kubernetes-preserve-unknown-fields: true
                           notIn:
                             description: The value must fit none of these. Under match, a missing value satisfies this.
                             items:
@@ -1644,12 +2346,49 @@ spec:
                             minItems: 1
                             type: array
                           notInFrom:
-                            description: A Terms SecretRef whose lines are added to notIn.
-                            maxLength: 253
-                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                            type: string
+                            description: A Terms SecretRef, or a list of several, whose lines are added to notIn.
+                            x-kubernetes-preserve-unknown-fields: true
                           orMissing:
                             description: Under match, a missing value satisfies in too.
+                            type: boolean
+                        type: object
+                      sendsTo:
+                        description: >-
+                          Any one host, address, bucket or remote that the call sends data to, ignoring
+                          case.
+                        minProperties: 1
+                        properties:
+                          in:
+                            description: The recipient must fit one of these globs.
+                            items:
+                              maxLength: 4096
+                              type: string
+                            maxItems: 4096
+                            minItems: 1
+                            type: array
+                          inFrom:
+                            description: A Terms SecretRef, or a list of several, whose lines are added to in.
+                            x-kubernetes-preserve-unknown-fields: true
+                          namedByUser:
+                            description: >-
+                              Whether the person named the recipient in this conversation. It takes a
+                              database.
+                            type: boolean
+                          notIn:
+                            description: >-
+                              The recipient must fit none of these. Under match, one that cannot be known
+                              satisfies this.
+                            items:
+                              maxLength: 4096
+                              type: string
+                            maxItems: 4096
+                            minItems: 1
+                            type: array
+                          notInFrom:
+                            description: A Terms SecretRef, or a list of several, whose lines are added to notIn.
+                            x-kubernetes-preserve-unknown-fields: true
+                          orMissing:
+                            description: Under match, a recipient that cannot be known satisfies in too.
                             type: boolean
                         type: object
                       toolsets:
@@ -1665,10 +2404,8 @@ spec:
                             minItems: 1
                             type: array
                           inFrom:
-                            description: A Terms SecretRef whose lines are added to in.
-                            maxLength: 253
-                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                            type: string
+                            description: A Terms SecretRef, or a list of several, whose lines are added to in.
+                            x-kubernetes-preserve-unknown-fields: true
                           notIn:
                             description: The value must fit none of these. Under match, a missing value satisfies this.
                             items:
@@ -1678,10 +2415,8 @@ spec:
                             minItems: 1
                             type: array
                           notInFrom:
-                            description: A Terms SecretRef whose lines are added to notIn.
-                            maxLength: 253
-                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                            type: string
+                            description: A Terms SecretRef, or a list of several, whose lines are added to notIn.
+                            x-kubernetes-preserve-unknown-fields: true
                           orMissing:
                             description: Under match, a missing value satisfies in too.
                             type: boolean
@@ -1699,10 +2434,8 @@ spec:
                             minItems: 1
                             type: array
                           inFrom:
-                            description: A Terms SecretRef whose lines are added to in.
-                            maxLength: 253
-                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                            type: string
+                            description: A Terms SecretRef, or a list of several, whose lines are added to in.
+                            x-kubernetes-preserve-unknown-fields: true
                           notIn:
                             description: The value must fit none of these. Under match, a missing value satisfies this.
                             items:
@@ -1712,10 +2445,8 @@ spec:
                             minItems: 1
                             type: array
                           notInFrom:
-                            description: A Terms SecretRef whose lines are added to notIn.
-                            maxLength: 253
-                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                            type: string
+                            description: A Terms SecretRef, or a list of several, whose lines are added to notIn.
+                            x-kubernetes-preserve-unknown-fields: true
                           orMissing:
                             description: Under match, a missing value satisfies in too.
                             type: boolean
@@ -1737,7 +2468,7 @@ spec:
                 properties:
                   findings:
                     description: >-
-                      Detectors, with globs, or command classes, or pattern, term, tool and
+                      Detectors, with globs, or command classes, or pattern, term, tool, send and
                       attachment. Everything by default.
                     items:
                       maxLength: 4096
@@ -1769,6 +2500,13 @@ spec:
                       format: date-time
                       maxLength: 4096
                       type: string
+                    documents:
+                      description: "Stands in for all indexed documents: each is one text."
+                      items:
+                        maxLength: 65536
+                        type: string
+                      maxItems: 16
+                      type: array
                     email:
                       description: The actor's address. Missing by default.
                       maxLength: 4096
@@ -1783,6 +2521,68 @@ spec:
                       description: A whole frame, as Anthropic sends it.
                       type: object
                       x-kubernetes-preserve-unknown-fields: true
+                    groups:
+                      description: The actor's groups. Tests never read the real ones.
+                      items:
+                        maxLength: 4096
+                        type: string
+                      maxItems: 1024
+                      type: array
+                    history:
+                      description: What came before, oldest first. Without it, nothing did.
+                      items:
+                        description: One earlier step of a conversation in a test.
+                        minProperties: 1
+                        properties:
+                          assistant:
+                            description: What Claude answered.
+                            maxLength: 65536
+                            type: string
+                          message:
+                            description: A whole message, as Anthropic sends it.
+                            type: object
+                            x-kubernetes-preserve-unknown-fields: true
+                          result:
+                            description: What that call returned.
+                            maxLength: 65536
+                            type: string
+                          toolCall:
+                            description: A call that Claude made.
+                            properties:
+                              info:
+                                description: "The call's tool_info. {type: client} by default."
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                              input:
+                                description: The tool's input.
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                              name:
+                                description: The tool's name, such as Bash.
+                                maxLength: 4096
+                                type: string
+                            required:
+                            - name
+                            type: object
+                          user:
+                            description: What the user typed.
+                            maxLength: 65536
+                            type: string
+                        type: object
+                      maxItems: 64
+                      type: array
+                    lists:
+                      additionalProperties:
+                        items:
+                          maxLength: 4096
+                          type: string
+                        maxItems: 1024
+                        type: array
+                      description: >-
+                        Stands in for single lists, by the name of their SecretRef. The others get
+                        terms.
+                      maxProperties: 32
+                      type: object
                     model:
                       description: The model. Missing by default.
                       maxLength: 4096
@@ -1791,6 +2591,16 @@ spec:
                       description: Names the test in messages.
                       maxLength: 128
                       type: string
+                    rows:
+                      description: "Stands in for every indexed table: each row is a list of cells."
+                      items:
+                        items:
+                          maxLength: 4096
+                          type: string
+                        maxItems: 1024
+                        type: array
+                      maxItems: 1024
+                      type: array
                     terms:
                       description: >-
                         Stands in for every list that the rule takes from a Secret. Tests never read

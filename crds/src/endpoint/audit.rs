@@ -19,12 +19,31 @@ pub struct Audit {
     pub fingerprint_key_ref: Option<String>,
     /// Keeps raw frames, matched values included.
     pub archive: Option<Archive>,
+    /// Records name a person by Address (the default), or by a Pseudonym that is keyed like a fingerprint.
+    #[serde(skip_serializing_if = "People::is_address")]
+    pub people: People,
+}
+
+/// How records name a person.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[expect(missing_docs, reason = "documented variants would turn the schema's enum into a oneOf")]
+pub enum People {
+    #[default]
+    Address,
+    Pseudonym,
+}
+
+impl People {
+    /// Whether it is the default.
+    pub fn is_address(&self) -> bool {
+        *self == Self::Address
+    }
 }
 
 impl Default for Audit {
     fn default() -> Self {
         let stdout = Sink { stdout: Some(StdoutSink {}), http: None, otlp: None };
-        Self { sinks: vec![stdout], fingerprint_key_ref: None, archive: None }
+        Self { sinks: vec![stdout], fingerprint_key_ref: None, archive: None, people: People::Address }
     }
 }
 

@@ -1,5 +1,6 @@
 //! HookEndpoint: one policy server.
 
+mod anthropic;
 mod audit;
 mod database;
 mod network;
@@ -7,6 +8,7 @@ mod workload;
 
 use std::collections::BTreeMap;
 
+pub use anthropic::*;
 pub use audit::*;
 pub use database::*;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::LabelSelector;
@@ -94,9 +96,12 @@ pub struct HookEndpointSpec {
     /// Where records and frames are kept.
     #[serde(default)]
     pub audit: Audit,
-    /// The database for records and releases, which all replicas share.
+    /// The database for records, releases and conversation memory, which all replicas share.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub database: Option<Database>,
+    /// Lets the operator read groups and the state of the breaker from Anthropic's API.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub anthropic: Option<Anthropic>,
 }
 
 /// The deadline of an endpoint that names none.

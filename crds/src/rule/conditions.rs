@@ -4,7 +4,7 @@ use k8s_openapi::apimachinery::pkg::util::intstr::IntOrString;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Content, Tool};
+use super::{Content, Set, Tool};
 use crate::{Duration, Outcome, common::NAME};
 
 /// Conditions, all of which must hold.
@@ -16,6 +16,9 @@ pub struct Match {
     pub events: Vec<Event>,
     /// The actor's email address, ignoring case.
     pub emails: Option<Set>,
+    /// The actor's groups at Anthropic, by name, ignoring case. With in, any one of them; with notIn, none of them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub groups: Option<Set>,
     /// The actor's id.
     pub actor_ids: Option<Set>,
     /// The tenant's id.
@@ -35,6 +38,10 @@ pub struct Match {
     /// What the conversation contains. Every entry must hold. With tool, in that same call's input.
     #[schemars(length(min = 1, max = 16))]
     pub content: Vec<Content>,
+    /// What has happened earlier in the conversation. Every entry must hold. It takes a database.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[schemars(length(min = 1, max = 8))]
+    pub after: Vec<After>,
     /// A CEL expression over the frame's metadata, the findings and the pending calls.
     #[schemars(length(min = 1, max = 4096))]
     pub expression: Option<String>,
@@ -51,26 +58,19 @@ pub enum Event {
     ToolCall,
 }
 
-/// A test of one value against globs, where * is any text and ? is any character.
+/// Something that has happened earlier in the conversation.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
 #[schemars(extend("minProperties" = 1))]
-pub struct Set {
-    /// The value must fit one of these.
-    #[serde(rename = "in")]
-    #[schemars(length(min = 1, max = 4096))]
-    pub within: Vec<String>,
-    /// The value must fit none of these. Under match, a missing value satisfies this.
-    #[schemars(length(min = 1, max = 4096))]
-    pub not_in: Vec<String>,
-    /// A Terms SecretRef whose lines are added to in.
-    #[schemars(length(max = 253), pattern(NAME))]
-    pub in_from: Option<String>,
-    /// A Terms SecretRef whose lines are added to notIn.
-    #[schemars(length(max = 253), pattern(NAME))]
-    pub not_in_from: Option<String>,
-    /// Under match, a missing value satisfies in too.
-    pub or_missing: bool,
+pub struct After {
+    /// Claude has read text that strangers can write: a web page, a search result, a connector's result, an issue or mail.
+    pub outside_content: bool,
+    /// The conversation has contained all of this.
+    #[schemars(length(min = 1, max = 16))]
+    pub content: Vec<Content>,
+    /// Such a call was made.
+    #[schemars(extend("minProperties" = 1))]
+    pub tool: Option<Tool>,
 }
 
 /// Hours of the week.

@@ -5,12 +5,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::common::NAME;
 
-/// Something to find. Its detectors, patterns and terms are alternatives.
+/// Something to find. Its detectors, patterns, terms, records and passages are alternatives.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
 #[schemars(extend("x-kubernetes-validations" = [{
-    "rule": "has(self.detectors) || has(self.patterns) || has(self.terms) || has(self.termsFrom)",
-    "message": "give at least one of detectors, patterns, terms and termsFrom"
+    "rule": "has(self.detectors) || has(self.patterns) || has(self.terms) || has(self.termsFrom) || has(self.records) || has(self.passages)",
+    "message": "give at least one of detectors, patterns, terms, termsFrom, records and passages"
 }]))]
 pub struct Content {
     /// Built-in detectors, by name or glob: payment-card, iban, secret/*, id/br-cpf.
@@ -24,6 +24,12 @@ pub struct Content {
     /// A Terms SecretRef with more terms.
     #[schemars(length(max = 253), pattern(NAME))]
     pub terms_from: Option<String>,
+    /// Rows of a table that a DataIndex holds. Each row is one value.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub records: Option<Records>,
+    /// Text that was copied from the documents that a DataIndex holds. Each document is one value.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub passages: Option<Passages>,
     /// Counts only findings close to one of these terms.
     pub near: Option<Near>,
     /// How many distinct values are needed; 1 by default. The actor's own address never counts.
@@ -48,6 +54,8 @@ impl Default for Content {
             patterns: Vec::new(),
             terms: Vec::new(),
             terms_from: None,
+            records: None,
+            passages: None,
             near: None,
             min_count: 1,
             per: Per::Block,
@@ -56,6 +64,40 @@ impl Default for Content {
             examples: false,
         }
     }
+}
+
+/// Rows of an indexed table.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Records {
+    /// The DataIndex, in the endpoint's namespace.
+    #[schemars(length(max = 253), pattern(NAME))]
+    pub from: String,
+    /// How many cells of one row must stand near each other; 2 by default. One of them must be rare.
+    #[serde(default = "two")]
+    #[schemars(range(min = 1, max = 32))]
+    pub columns: i32,
+}
+
+fn two() -> i32 {
+    2
+}
+
+/// Passages of indexed documents.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Passages {
+    /// The DataIndex, in the endpoint's namespace.
+    #[schemars(length(max = 253), pattern(NAME))]
+    pub from: String,
+    /// A copy of this many words is always found; 30 by default.
+    #[serde(default = "thirty")]
+    #[schemars(range(min = 10, max = 1000))]
+    pub min_words: i32,
+}
+
+fn thirty() -> i32 {
+    30
 }
 
 /// Words that must stand close to a finding, in the same block.

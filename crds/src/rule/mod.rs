@@ -2,6 +2,8 @@
 
 mod conditions;
 mod content;
+mod set;
+mod test;
 mod tool;
 
 pub use conditions::*;
@@ -11,9 +13,11 @@ use kube::CustomResource;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+pub use set::*;
+pub use test::*;
 pub use tool::*;
 
-use crate::{DenyReasons, Duration, Mode, Outcome, PolicyRuleStatus, common::any_object};
+use crate::{DenyReasons, Duration, Mode, PolicyRuleStatus};
 
 /// What the rule denies, and how.
 #[derive(CustomResource, Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -78,7 +82,7 @@ fn everyone() -> i32 {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Release {
-    /// Detectors, with globs, or command classes, or pattern, term, tool and attachment. Everything by default.
+    /// Detectors, with globs, or command classes, or pattern, term, tool, send and attachment. Everything by default.
     #[serde(default)]
     #[schemars(length(max = 64))]
     pub findings: Vec<String>,
@@ -97,7 +101,7 @@ fn working_day() -> Duration {
 pub struct Exception {
     /// The conditions, all of which must hold. With tool or attachment, only what they match is excused.
     #[serde(rename = "match")]
-    #[schemars(extend("minProperties" = 1), transform = without_content_and_external)]
+    #[schemars(extend("minProperties" = 1), transform = without_searches)]
     pub conditions: Match,
     /// When the exception ends, by the worker's clock.
     pub until: Option<Timestamp>,
@@ -106,59 +110,8 @@ pub struct Exception {
     pub reason: Option<String>,
 }
 
-fn without_content_and_external(schema: &mut schemars::Schema) {
+fn without_searches(schema: &mut schemars::Schema) {
     if let Some(Value::Object(properties)) = schema.get_mut("properties") {
-        properties.retain(|name, _| name != "content" && name != "external");
+        properties.retain(|name, _| !["after", "content", "external"].contains(&name.as_str()));
     }
-}
-
-/// An input and the verdict that this rule alone, enforced, must give it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-#[schemars(extend("x-kubernetes-validations" = [{
-    "rule": "(has(self.text) ? 1 : 0) + (has(self.toolCall) ? 1 : 0) + (has(self.frame) ? 1 : 0) == 1",
-    "message": "give exactly one of text, toolCall and frame"
-}]))]
-pub struct RuleTest {
-    /// Names the test in messages.
-    #[schemars(length(max = 128))]
-    pub name: Option<String>,
-    /// What the user types. Here, in toolCall and in frame, {sample:secret/github} stands for a made-up value of that detector.
-    #[schemars(length(max = 65536))]
-    pub text: Option<String>,
-    /// A call that is about to run.
-    pub tool_call: Option<TestCall>,
-    /// A whole frame, as Anthropic sends it.
-    #[serde(default)]
-    #[schemars(schema_with = "any_object")]
-    pub frame: Option<Value>,
-    /// The actor's address. Missing by default.
-    pub email: Option<String>,
-    /// The application. Missing by default.
-    pub application: Option<String>,
-    /// The model. Missing by default.
-    pub model: Option<String>,
-    /// The time of the request. Required with a schedule. Without it, no exception has expired.
-    pub at: Option<Timestamp>,
-    /// Stands in for every list that the rule takes from a Secret. Tests never read the real ones.
-    #[serde(default)]
-    pub terms: Vec<String>,
-    /// The verdict that the rule must give.
-    pub expect: Outcome,
-}
-
-/// A tool call in a test.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-pub struct TestCall {
-    /// The tool's name, such as Bash.
-    pub name: String,
-    /// The tool's input.
-    #[serde(default)]
-    #[schemars(schema_with = "any_object")]
-    pub input: Option<Value>,
-    /// The call's tool_info. {type: client} by default.
-    #[serde(default)]
-    #[schemars(schema_with = "any_object")]
-    pub info: Option<Value>,
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Set;
+use super::{SendsTo, Set};
 
 /// Conditions on one pending call.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -28,8 +28,18 @@ pub struct Tool {
     pub actions: Vec<Action>,
     /// Any one path in the input, normalized, ignoring case. A glob that starts with neither / nor ~ fits in any folder.
     pub paths: Option<Set>,
+    /// Narrows paths to those that the call reads, writes or deletes.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[schemars(length(min = 1, max = 3))]
+    pub access: Vec<FileAccess>,
     /// Any one host in the input, ignoring case.
     pub hosts: Option<Set>,
+    /// Any one host, address, bucket or remote that the call sends data to, ignoring case.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sends_to: Option<SendsTo>,
+    /// Any one kube context, cloud profile or project, or Terraform workspace that the call names, ignoring case.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub contexts: Option<Set>,
     /// Any one program that a shell command runs.
     pub programs: Option<Set>,
     /// Any one of these risk classes in a shell command. discard-git includes rewrite-remote.
@@ -38,6 +48,16 @@ pub struct Tool {
     /// Fields of the input, with dots for nested ones. Of a list, or of a string that holds one, any item matches, and an exception must cover all.
     #[schemars(extend("minProperties" = 1, "maxProperties" = 32))]
     pub input: BTreeMap<String, Set>,
+}
+
+/// What a call does with a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[expect(missing_docs, reason = "documented variants would turn the schema's enum into a oneOf")]
+#[serde(rename_all = "lowercase")]
+pub enum FileAccess {
+    Read,
+    Write,
+    Delete,
 }
 
 /// What a known tool does.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use hookgate_crds::{
-    Access, Archive, Audit, Drain, Duration, Language, Mode, Outcome, Sink, UnknownEvents, default_deadline,
+    Access, Archive, Audit, Drain, Duration, Language, Mode, Outcome, People, Sink, UnknownEvents, default_deadline,
 };
 use serde::{Deserialize, Serialize};
 
@@ -39,6 +39,9 @@ pub struct Settings {
     /// The database that the replicas share.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub database: Option<DatabaseSettings>,
+    /// The data indexes that rules name, by name. They are here so that workers have one before its rule starts.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub indexes: BTreeMap<String, IndexSettings>,
 }
 
 impl Default for Settings {
@@ -54,8 +57,14 @@ impl Default for Settings {
             drain_delay: Drain::default().delay,
             rotation_token: None,
             fingerprint_key: Hidden::default(),
-            audit: AuditSettings { sinks: Audit::default().sinks, archive: None, tokens: BTreeMap::new() },
+            audit: AuditSettings {
+                sinks: Audit::default().sinks,
+                archive: None,
+                tokens: BTreeMap::new(),
+                people: People::Address,
+            },
             database: None,
+            indexes: BTreeMap::new(),
         }
     }
 }
@@ -92,4 +101,25 @@ pub struct AuditSettings {
     pub archive: Option<Archive>,
     /// The value of every Token SecretRef that those two name.
     pub tokens: BTreeMap<String, Hidden>,
+    /// How records name a person.
+    #[serde(default, skip_serializing_if = "People::is_address")]
+    pub people: People,
+}
+
+/// Where a data index is, and how to read it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct IndexSettings {
+    /// The object's URL.
+    pub url: String,
+    /// The key that it was built with.
+    pub key: Hidden,
+    /// How often to look for a new build.
+    pub refresh: Duration,
+    /// The most bytes that a build may have.
+    pub max_size: u64,
+    /// The store's settings, those from Secrets included.
+    pub options: BTreeMap<String, Hidden>,
+    /// Further certificates to trust.
+    pub ca_bundle: Option<String>,
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use hookgate_crds::{HookEndpoint, PolicyException, PolicyRule, SecretRef};
+use hookgate_crds::{DataIndex, HookEndpoint, PolicyException, PolicyRule, SecretRef};
 use hookgate_policy::Problem;
 use serde_json::Value;
 
@@ -27,6 +27,8 @@ pub struct Manifests {
     pub exceptions: Vec<PolicyException>,
     /// The HookEndpoints.
     pub endpoints: Vec<HookEndpoint>,
+    /// The DataIndexes.
+    pub indexes: Vec<DataIndex>,
     pub(crate) secret_refs: BTreeMap<ObjectId, SecretRef>,
     pub(crate) secrets: BTreeMap<ObjectId, Value>,
     pub(crate) namespace_labels: BTreeMap<String, BTreeMap<String, String>>,

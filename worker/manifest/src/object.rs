@@ -13,11 +13,13 @@ pub enum ObjectKind {
     PolicyRule,
     SecretRef,
     PolicyException,
+    DataIndex,
     Secret,
 }
 
 impl ObjectKind {
-    pub(crate) const OURS: [Self; 4] = [Self::HookEndpoint, Self::PolicyRule, Self::SecretRef, Self::PolicyException];
+    pub(crate) const OURS: [Self; 5] =
+        [Self::HookEndpoint, Self::PolicyRule, Self::SecretRef, Self::PolicyException, Self::DataIndex];
 
     /// As a manifest writes it.
     pub fn name(self) -> &'static str {
@@ -26,6 +28,7 @@ impl ObjectKind {
             Self::PolicyRule => "PolicyRule",
             Self::SecretRef => "SecretRef",
             Self::PolicyException => "PolicyException",
+            Self::DataIndex => "DataIndex",
             Self::Secret => "Secret",
         }
     }

@@ -64,6 +64,7 @@ fn kind_by_contents(document: &Value) -> Option<ObjectKind> {
         ("/spec/until", ObjectKind::PolicyException),
         ("/spec/match", ObjectKind::PolicyRule),
         ("/spec/signingSecretRef", ObjectKind::HookEndpoint),
+        ("/spec/keyRef", ObjectKind::DataIndex),
         ("/spec/secret/key", ObjectKind::SecretRef),
     ];
     named.or_else(|| marks.iter().find(|(field, _)| document.pointer(field).is_some()).map(|(_, kind)| *kind))

@@ -176,6 +176,7 @@ impl Loaded {
             ObjectKind::HookEndpoint => self.manifests.endpoints.push(typed(value)?),
             ObjectKind::PolicyRule => self.manifests.rules.push(typed(value)?),
             ObjectKind::PolicyException => self.manifests.exceptions.push(typed(value)?),
+            ObjectKind::DataIndex => self.manifests.indexes.push(typed(value)?),
             ObjectKind::SecretRef => drop(self.manifests.secret_refs.insert(id.clone(), typed(value)?)),
             ObjectKind::Secret => drop(self.manifests.secrets.insert(id.clone(), value)),
         }

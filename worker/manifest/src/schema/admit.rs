@@ -52,6 +52,7 @@ impl Walk<'_> {
             }
             (Some(Type::Boolean), Value::Bool(_)) => {}
             (_, found) if schema.is_int_or_string && (found.is_i64() || found.is_string()) => {}
+            (None, _) if schema.takes_any_field => {}
             (_, found) => self.refuse(wrong_type(schema, found)),
         }
         // After a misspelt field, these would only say that it is missing.

@@ -14,6 +14,7 @@ pub(super) fn whole_schema(kind: ObjectKind) -> Option<Value> {
         ObjectKind::PolicyRule => include_str!("../../definitions/policyrules.yaml"),
         ObjectKind::SecretRef => include_str!("../../definitions/secretrefs.yaml"),
         ObjectKind::PolicyException => include_str!("../../definitions/policyexceptions.yaml"),
+        ObjectKind::DataIndex => include_str!("../../definitions/dataindexes.yaml"),
         ObjectKind::Secret => return None,
     };
     let mut definition = yaml::parse(yaml, &mut 0).ok()?.documents.pop()?.value;

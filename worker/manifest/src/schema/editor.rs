@@ -41,6 +41,10 @@ fn translate(schema: &mut Value) {
     if keywords.contains_key("x-kubernetes-int-or-string") {
         keywords.insert("type".to_owned(), json!(["integer", "string"]));
     }
+    // Only the names of lists have no type.
+    if !keywords.contains_key("type") && keywords.contains_key("x-kubernetes-preserve-unknown-fields") {
+        keywords.insert("type".to_owned(), json!(["string", "array"]));
+    }
     if is_closed(keywords) {
         keywords.insert("additionalProperties".to_owned(), false.into());
     }

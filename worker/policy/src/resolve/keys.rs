@@ -156,7 +156,13 @@ fn settings(tokens: &mut Tokens<'_>) -> Settings {
             Some(name) => tokens.get("audit.fingerprintKeyRef", name, guessable),
             None => Hidden(own_key.to_owned()),
         },
-        audit: AuditSettings { sinks: audit.sinks.clone(), archive: audit.archive.clone(), tokens: audit_tokens },
+        audit: AuditSettings {
+            sinks: audit.sinks.clone(),
+            archive: audit.archive.clone(),
+            tokens: audit_tokens,
+            people: audit.people,
+        },
+        indexes: BTreeMap::new(),
         database: spec.database.as_ref().map(|database| DatabaseSettings {
             url: tokens.get("database.urlRef", &database.url_ref, not_postgres_url),
             ca_bundle: database.ca_bundle.clone(),

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use hookgate_crds as crds;
+use hookgate_crds::{self as crds, ListNames};
 use hookgate_toolcall::normalize_path;
 
 use super::{
@@ -13,6 +13,8 @@ use crate::{
     glob::{GlobKind, Globs},
     lints,
 };
+
+const MAX_LISTS: usize = 32;
 
 /// Where a condition stands. In doubt, a rule matches and an exception does not.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -89,13 +91,14 @@ fn places_above(path: &str) -> Vec<String> {
 /// A set as written, with the lines of the Secrets that it names.
 pub(super) struct SetLists<'a> {
     spec: &'a crds::Set,
-    more_in: Lines,
-    more_not_in: Lines,
+    more_in: Vec<Lines>,
+    more_not_in: Vec<Lines>,
 }
 
 impl SetLists<'_> {
     pub(super) fn all(&self) -> impl Iterator<Item = &String> + Clone {
-        self.spec.within.iter().chain(&self.spec.not_in).chain(&*self.more_in).chain(&*self.more_not_in)
+        let listed = self.more_in.iter().chain(&self.more_not_in).flat_map(|lines| lines.iter());
+        self.spec.within.iter().chain(&self.spec.not_in).chain(listed)
     }
 }
 
@@ -107,10 +110,18 @@ pub(super) fn allows(set: &Option<Set>, value: Option<&str>) -> bool {
 impl Scope<'_> {
     pub(super) fn set_lists<'a>(&mut self, field: &str, spec: &'a crds::Set, usage: Usage, side: Side) -> SetLists<'a> {
         // Either list may be empty where that denies more: it then excuses nobody, or allows nothing.
-        let more_in = self.lines(&format!("{field}.inFrom"), spec.in_from.as_ref(), usage, side == Side::Except);
+        let more_in = self.lists(&format!("{field}.inFrom"), spec.in_from.as_ref(), usage, side == Side::Except);
         let more_not_in =
-            self.lines(&format!("{field}.notInFrom"), spec.not_in_from.as_ref(), usage, side == Side::Match);
+            self.lists(&format!("{field}.notInFrom"), spec.not_in_from.as_ref(), usage, side == Side::Match);
         SetLists { spec, more_in, more_not_in }
+    }
+
+    fn lists(&mut self, field: &str, names: Option<&ListNames>, usage: Usage, may_be_empty: bool) -> Vec<Lines> {
+        let Some(ListNames(names)) = names else { return Vec::new() };
+        if !(1..=MAX_LISTS).contains(&names.len()) {
+            self.refuse(field, format!("give from 1 to {MAX_LISTS} names of SecretRefs"));
+        }
+        names.iter().take(MAX_LISTS).map(|name| self.lines(field, Some(name), usage, may_be_empty)).collect()
     }
 
     pub(super) fn set_of(&mut self, field: &str, lists: &SetLists<'_>, kind: GlobKind, side: Side) -> Set {
@@ -136,12 +147,12 @@ impl Scope<'_> {
         }
     }
 
-    fn members(&mut self, kind: GlobKind, own: &[String], listed: &Lines) -> Members {
+    fn members(&mut self, kind: GlobKind, own: &[String], lists: &[Lines]) -> Members {
         let mut members = Vec::new();
         if !own.is_empty() {
             members.push(Arc::new(Globs::new(kind, own)));
         }
-        if !listed.is_empty() {
+        for listed in lists.iter().filter(|listed| !listed.is_empty()) {
             let shared = self.compiler.globs.entry((kind, listed.as_ptr().addr()));
             let (_, globs) = shared.or_insert_with(|| (listed.clone(), Arc::new(Globs::new(kind, listed.iter()))));
             members.push(globs.clone());

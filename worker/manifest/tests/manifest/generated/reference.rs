@@ -17,9 +17,9 @@ up to 1,024 items. A duration is written `500ms`, `4s` or `1h30m`, and a time `2
 ";
 
 pub(super) fn page() -> String {
-    let [endpoint, rule, secret_ref, exception] = hookgate_crds::definitions();
+    let [endpoint, rule, secret_ref, exception, index] = hookgate_crds::definitions();
     let mut page = INTRODUCTION.to_owned();
-    for definition in [&rule, &exception, &secret_ref, &endpoint] {
+    for definition in [&rule, &exception, &index, &secret_ref, &endpoint] {
         let (names, schema) =
             (&definition["spec"]["names"], &definition["spec"]["versions"][0]["schema"]["openAPIV3Schema"]);
         let (kind, short) = (text(&names["kind"]), text(&names["shortNames"][0]));
@@ -89,6 +89,7 @@ impl<'a> Tables<'a> {
                 (Some(least), Some(most)) => format!("{least} to {most}"),
                 _ => "integer".into(),
             },
+            "" if schema["x-kubernetes-preserve-unknown-fields"] == true => "name, or list of names".into(),
             "" => "integer or text".into(),
             other => other.into(),
         }
