@@ -173,7 +173,7 @@ impl Auditor {
         };
         if !lanes.sinks.is_empty() || database.is_some() {
             let mut line = Vec::with_capacity(1024);
-            answered.record(&origin.worker, origin.endpoint.as_deref()).write_line(&mut line);
+            answered.record(&origin.worker, origin.endpoint.as_deref()).write_line_with(answered.pseudonyms, &mut line);
             let line = Line::from(line);
             for lane in lanes.sinks.iter().chain(database) {
                 lane.queue.push(time, class, line.len(), line.clone());

@@ -1,14 +1,15 @@
 //! From a judgement to its record.
 
-use std::time::Duration;
+use std::{borrow::Cow, time::Duration};
 
 use bytes::Bytes;
 use hookgate_crds::Place;
 use hookgate_policy::{Effect, Evidence, Excuse, Excuser, Failure, Judgement, RuleMatch};
-use hookgate_protocol::Verdict;
+use hookgate_protocol::{Envelope, Verdict};
 use jiff::Timestamp;
 
 use crate::{
+    Pseudonyms,
     queue::Class,
     record::{self, Authentication, Exception, Excused, Fault, Finding, Match, Outcome, Record, Text},
 };
@@ -24,6 +25,8 @@ pub struct Answered<'a> {
     pub reference_id: &'a str,
     /// What was answered.
     pub verdict: &'a Verdict,
+    /// Whether another server was asked for it. That server's reason may quote the frame, so it is not recorded.
+    pub was_forwarded: bool,
     /// Why.
     pub judgement: &'a Judgement,
     /// The digest of the rules that ran.
@@ -36,6 +39,8 @@ pub struct Answered<'a> {
     pub duration: Duration,
     /// What let it in.
     pub authentication: Authentication,
+    /// What stands for addresses, if they are to stay out of the record.
+    pub pseudonyms: Option<&'a Pseudonyms>,
     /// The body, for the archive. `None` if it was discarded.
     pub body: Option<&'a Bytes>,
     /// The memory that keeping the body holds, which whole pages can make twice its length.
@@ -71,10 +76,14 @@ impl<'a> Answered<'a> {
             reference_id: self.reference_id.into(),
             verdict: self.action(),
             shadow_verdict: action(self.verdict.is_deny() || self.judgement.would_deny()),
+            deny_reason: match self.verdict {
+                Verdict::Deny { deny_reason, .. } if !self.was_forwarded => text(deny_reason),
+                _ => None,
+            },
             event: text(&envelope.event),
             tenant_id: text(&envelope.tenant_id),
             actor_id: text(&envelope.actor_id),
-            email: text(&envelope.email),
+            email: recorded_email(envelope, self.pseudonyms).map(Text),
             application: text(&envelope.application),
             model: text(&envelope.model),
             session_id: text(&envelope.session_id),
@@ -91,6 +100,19 @@ impl<'a> Answered<'a> {
             errors: failures.iter().map(fault).collect(),
         }
     }
+}
+
+/// What the frame's record will be filed under.
+pub fn person_of(envelope: &Envelope, pseudonyms: Option<&Pseudonyms>) -> String {
+    let person = record::person(recorded_email(envelope, pseudonyms).as_deref(), envelope.actor_id.as_deref());
+    let person = person.unwrap_or_default();
+    pseudonyms.map_or(Cow::from(&*person), |pseudonyms| pseudonyms.in_text(&person)).into_owned()
+}
+
+/// It is replaced whole, whether or not it looks like an address.
+fn recorded_email<'a>(envelope: &'a Envelope, pseudonyms: Option<&Pseudonyms>) -> Option<Cow<'a, str>> {
+    let email = envelope.email.as_deref()?;
+    Some(pseudonyms.filter(|_| !email.is_empty()).map_or(email.into(), |pseudonyms| pseudonyms.of(email).into()))
 }
 
 fn action(denies: bool) -> Outcome {

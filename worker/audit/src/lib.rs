@@ -13,6 +13,7 @@ mod auditor;
 mod describe;
 mod meter;
 mod metrics;
+mod pseudonym;
 mod queue;
 pub mod record;
 mod retry;
@@ -20,6 +21,7 @@ mod sink;
 mod store;
 
 pub use auditor::{Auditor, Options};
-pub use describe::Answered;
+pub use describe::{Answered, person_of};
+pub use pseudonym::Pseudonyms;
 pub use record::{Authentication, Record};
 pub use store::{RecordStore, StoreError};

@@ -10,6 +10,8 @@ use hookgate_policy::steers_display;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize, Serializer};
 
+use crate::Pseudonyms;
+
 /// The `kind` of every record, which tells it from other lines of a log.
 pub const KIND: &str = "hookgate.verdict";
 /// The version of the format.
@@ -44,13 +46,16 @@ pub struct Record<'a> {
     /// What would have been answered with nothing in Shadow.
     #[serde(with = "lower_case")]
     pub shadow_verdict: Outcome,
+    /// What the person read, unless another server worded it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub deny_reason: Option<Text<'a>>,
     /// The frame's `type`.
     pub event: Option<Text<'a>>,
     /// The organization.
     pub tenant_id: Option<Text<'a>>,
     /// The user.
     pub actor_id: Option<Text<'a>>,
-    /// The user's address.
+    /// The user's address, or its pseudonym.
     pub email: Option<Text<'a>>,
     /// The product in use.
     pub application: Option<Text<'a>>,
@@ -221,11 +226,29 @@ impl<'a, T: Into<Cow<'a, str>>> From<T> for Text<'a> {
     }
 }
 
+/// What a person's rows are filed under: their address in lower case, or its pseudonym, or else their actor id.
+pub fn person<'a>(email: Option<&str>, actor_id: Option<&'a str>) -> Option<Cow<'a, str>> {
+    email.filter(|email| !email.is_empty()).map(|email| email.to_lowercase().into()).or(actor_id.map(Cow::from))
+}
+
 impl Record<'_> {
+    /// The [`person`] whose frame it was.
+    pub fn person(&self) -> Option<Cow<'_, str>> {
+        person(self.email.as_deref(), self.actor_id.as_deref())
+    }
+
     /// Appends the record as one line of JSON, newline included.
     pub fn write_line(&self, out: &mut Vec<u8>) {
+        self.write_line_with(None, out);
+    }
+
+    pub(crate) fn write_line_with(&self, pseudonyms: Option<&Pseudonyms>, out: &mut Vec<u8>) {
         let start = out.len();
-        serde_json::to_writer(&mut *out, self).expect("a record has only string keys, and a Vec takes every write");
+        let written = match pseudonyms {
+            Some(pseudonyms) => pseudonyms.write_json(out, self),
+            None => serde_json::to_writer(&mut *out, self),
+        };
+        written.expect("a record has only string keys, and a Vec takes every write");
         // JSON lets C1 and direction controls stand as they are, but these lines are read on terminals.
         if !out[start..].is_ascii() {
             let json = out.split_off(start);

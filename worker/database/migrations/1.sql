@@ -45,6 +45,17 @@ CREATE TABLE policy_runs (
     PRIMARY KEY (endpoint, from_ms, writer, state_digest)
 );
 
+-- Conversation memory. Conversations and facts are keyed hashes. Each conversation has one row with an empty fact,
+-- which says when all of its rows expire.
+CREATE TABLE facts (
+    endpoint TEXT NOT NULL,
+    conversation TEXT NOT NULL,
+    fact TEXT NOT NULL,
+    expires_ms BIGINT NOT NULL,
+    PRIMARY KEY (endpoint, conversation, fact)
+);
+CREATE INDEX conversations_by_expiry ON facts (endpoint, expires_ms) WHERE fact = '';
+
 -- What each release code that a denial showed would release. Ids and items are keyed hashes.
 CREATE TABLE offers (
     endpoint TEXT NOT NULL,
@@ -62,5 +73,7 @@ CREATE TABLE releases (
     reply_id TEXT NOT NULL,
     expires_ms BIGINT NOT NULL,
     reason TEXT NOT NULL,
+    -- As in `records`, so that the reason can be erased.
+    person TEXT NOT NULL DEFAULT '',
     PRIMARY KEY (endpoint, item, reply_id)
 );

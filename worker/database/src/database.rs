@@ -19,6 +19,7 @@ use crate::{
 /// Twenty workers then stay under PostgreSQL's default of 100 connections.
 const MAX_CONNECTIONS: u32 = 4;
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
+const PING_AFTER: Duration = Duration::from_secs(1);
 const STATEMENT_TIMEOUT: Duration = Duration::from_secs(30);
 
 /// A database, connected or not. Clones share their connections.
@@ -110,7 +111,16 @@ impl Database {
 }
 
 fn pool_options<Driver: sqlx::Database>() -> PoolOptions<Driver> {
-    PoolOptions::new().max_connections(MAX_CONNECTIONS).acquire_timeout(CONNECT_TIMEOUT)
+    let options = PoolOptions::<Driver>::new().max_connections(MAX_CONNECTIONS).acquire_timeout(CONNECT_TIMEOUT);
+    // A ping before every use would double the round trips that a frame waits for.
+    options.test_before_acquire(false).before_acquire(|connection, state| {
+        Box::pin(async move {
+            if state.idle_for > PING_AFTER {
+                sqlx::Connection::ping(connection).await?;
+            }
+            Ok(true)
+        })
+    })
 }
 
 /// Records name people, so other users of the machine may not read them. SQLite gives its log the same mode.

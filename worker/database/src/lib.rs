@@ -8,6 +8,7 @@
 //! A worker holds a [`Recorder`], which counts ordinary frames in memory and does the regular writing and deleting.
 
 mod address;
+mod conversations;
 mod counts;
 mod database;
 mod error;
@@ -20,6 +21,7 @@ mod schema;
 mod sql;
 
 pub use address::Address;
+pub use conversations::Conversations;
 pub use database::Database;
 pub use error::Error;
 pub use policies::{PolicyRun, StoredPolicy};

@@ -144,7 +144,10 @@ impl Recorder {
             let target = targets.borrow_and_update().clone();
             if let Some(Target { database: Ok(database), retention, .. }) = target.as_deref()
                 && let Ok(before) = Timestamp::now().checked_sub(*retention)
-                && let Err(error) = database.expire(&self.endpoint, before).await
+                && let Err(error) = database
+                    .expire(&self.endpoint, before)
+                    .and_then(|()| database.forget_conversations(&self.endpoint, Timestamp::now()))
+                    .await
             {
                 tracing::warn!("expired records could not be deleted: {error}");
             }

@@ -7,7 +7,7 @@ use jiff::Timestamp;
 
 use crate::{
     Database, Error,
-    sql::{Connection, Statement, Value},
+    sql::{Connection, Statement, Value, indexable},
 };
 
 /// Long enough to come back to a denial after a weekend.
@@ -23,6 +23,7 @@ impl Database {
     pub async fn releases(
         &self,
         endpoint: &str,
+        person: &str,
         query: &ReleaseQuery,
         now: Timestamp,
     ) -> Result<StoredReleases, Error> {
@@ -31,11 +32,20 @@ impl Database {
         for acceptance in &query.acceptances {
             save_offer(&mut connection, endpoint, &acceptance.offer, now).await?;
             // The update changes nothing. It makes a reply that is stored already count as accepted.
-            let accept = "INSERT INTO releases (endpoint, item, reply_id, expires_ms, reason)
-                SELECT endpoint, item, ?, ? + duration_ms, ? FROM offers WHERE endpoint = ? AND offer_id = ? AND expires_ms > ?
+            let accept = "INSERT INTO releases (endpoint, item, reply_id, expires_ms, reason, person)
+                SELECT endpoint, item, ?, ? + duration_ms, ?, ? FROM offers
+                WHERE endpoint = ? AND offer_id = ? AND expires_ms > ?
                 ON CONFLICT (endpoint, item, reply_id) DO UPDATE SET reply_id = excluded.reply_id RETURNING 1";
             let (id, reason, offer) = (&*acceptance.id, &*acceptance.reason, &*acceptance.offer.id);
-            let values = [id.into(), now.into(), reason.into(), endpoint.into(), offer.into(), now.into()];
+            let values = [
+                id.into(),
+                now.into(),
+                reason.into(),
+                indexable(person).into(),
+                endpoint.into(),
+                offer.into(),
+                now.into(),
+            ];
             if !connection.fetch::<()>(Statement::new(accept, values)).await?.is_empty() {
                 stored.accepted.push(acceptance.id.clone());
             }

@@ -1,10 +1,17 @@
-//! Which database a worker uses.
+//! Which database a worker uses, and how long a frame waits for it.
 
-use std::time::Duration;
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use hookgate_bundle::Settings;
 use hookgate_crds::default_retention;
-use hookgate_database::Address;
+use hookgate_database::{Address, Error};
+use tokio::{sync::Semaphore, time::timeout_at};
+
+/// Calls outlive the frames that stop waiting for them, so this bounds what piles up before a frozen database.
+const MAX_CALLS: usize = 128;
 
 /// Which database a worker uses.
 #[derive(Clone, Debug)]
@@ -25,5 +32,38 @@ impl DatabaseChoice {
             (Self::Fixed(address) | Self::EndpointOr(address), _) => address.clone()?,
         };
         Some((address, settings.database.as_ref().map_or(default_retention(), |own| own.retention).0))
+    }
+}
+
+/// The calls to the database that frames have begun.
+pub(crate) struct Calls(Arc<Semaphore>);
+
+impl Default for Calls {
+    fn default() -> Self {
+        Self(Arc::new(Semaphore::new(MAX_CALLS)))
+    }
+}
+
+/// How much longer one frame may wait for the database.
+pub(crate) struct Wait<'a> {
+    pub(crate) calls: &'a Calls,
+    pub(crate) left: Duration,
+    pub(crate) deadline: Instant,
+}
+
+impl Wait<'_> {
+    /// The call goes on when the time is up. Dropping it would lose a write, and close a connection that is merely slow.
+    pub(crate) async fn on<T: Send + 'static>(
+        &mut self,
+        call: impl Future<Output = Result<T, Error>> + Send + 'static,
+    ) -> Option<T> {
+        let (started, permit) = (Instant::now(), self.calls.0.clone().try_acquire_owned().ok()?);
+        let task = tokio::spawn(async move {
+            let _permit = permit;
+            call.await
+        });
+        let answer = timeout_at(self.deadline.min(started + self.left).into(), task).await;
+        self.left = self.left.saturating_sub(started.elapsed());
+        answer.ok()?.ok()?.ok()
     }
 }

@@ -14,7 +14,8 @@ use hookgate_policy::{Cause, Judgement, Policy, Question, ShadowRound};
 use hookgate_protocol::{Verdict, reference_id};
 
 use crate::{
-    external::Forward, frame::AuthenticFrame, keyring::Proof, limits::SMALL_FRAME_BYTES, memory::Body, worker::Worker,
+    database::Wait, external::Forward, frame::AuthenticFrame, keyring::Proof, limits::SMALL_FRAME_BYTES, memory::Body,
+    worker::Worker,
 };
 
 /// A small frame that arrived late is still judged, since that is as quick as saying that it was not.
@@ -23,8 +24,10 @@ const GRACE: Duration = Duration::from_millis(20);
 /// Judges a frame and sees to its record.
 pub(crate) async fn decide(worker: &Arc<Worker>, frame: AuthenticFrame) -> Verdict {
     let frame = Arc::new(frame);
-    let (mut judgement, mut shadow) = or_on_error(&frame.policy, frame.settings(), judge(worker, &frame)).await;
-    let answer = Answer::new(&frame, &judgement);
+    let mut was_forwarded = false;
+    let judging = judge(worker, &frame, &mut was_forwarded);
+    let (mut judgement, mut shadow) = or_on_error(&frame.policy, frame.settings(), judging).await;
+    let answer = Answer::new(&frame, &judgement, was_forwarded);
     if let Some(round) = shadow.take_if(|round| round.is_quick()) {
         run_shadow(worker, &frame, round, &mut judgement, Instant::now() + GRACE);
     }
@@ -58,15 +61,17 @@ async fn or_on_error(policy: &Policy, settings: &Settings, judging: impl Future<
 }
 
 /// Everything that the verdict waits for.
-async fn judge(worker: &Arc<Worker>, frame: &Arc<AuthenticFrame>) -> Decided {
+async fn judge(worker: &Arc<Worker>, frame: &Arc<AuthenticFrame>, was_forwarded: &mut bool) -> Decided {
     let (mut judgement, shadow) = if frame.size <= SMALL_FRAME_BYTES || frame.body.is_none() {
         run_rules(worker, frame, frame.work_ends().max(Instant::now() + GRACE))
     } else {
         run_rules_on_pool(worker, frame).await.unwrap_or_else(|cause| (frame.failed(cause), None))
     };
-    worker.releases.settle(&worker.recorder, &mut judgement, frame.time, frame.work_ends()).await;
+    let mut wait = Wait { calls: &worker.calls, left: worker.limits.database_wait, deadline: frame.work_ends() };
+    worker.releases.settle(&worker.recorder, frame, &mut judgement, &mut wait).await;
     judgement.drop_needless_questions();
-    let blocking = judgement.questions.extract_if(.., |question| question.blocking).collect();
+    let blocking: Vec<_> = judgement.questions.extract_if(.., |question| question.blocking).collect();
+    *was_forwarded = !blocking.is_empty();
     ask(worker, frame, blocking, &mut judgement).await;
     (judgement, shadow)
 }
@@ -144,14 +149,15 @@ async fn ask(worker: &Worker, frame: &AuthenticFrame, questions: Vec<Question>, 
 /// What the caller was told, and how long that took.
 struct Answer {
     verdict: Verdict,
+    was_forwarded: bool,
     reference: String,
     duration: Duration,
 }
 
 impl Answer {
-    fn new(frame: &AuthenticFrame, judgement: &Judgement) -> Self {
+    fn new(frame: &AuthenticFrame, judgement: &Judgement, was_forwarded: bool) -> Self {
         let reference = reference_id(frame.stamp.id());
-        Self { verdict: judgement.verdict(&reference), reference, duration: frame.started.elapsed() }
+        Self { verdict: judgement.verdict(&reference), was_forwarded, reference, duration: frame.started.elapsed() }
     }
 }
 
@@ -163,6 +169,7 @@ fn record(worker: &Worker, frame: &AuthenticFrame, judgement: &Judgement, answer
         request_id: frame.stamp.id(),
         reference_id: &answer.reference,
         verdict: &answer.verdict,
+        was_forwarded: answer.was_forwarded,
         judgement,
         policy_digest: frame.policy.digest(),
         state_digest: &frame.policy.state().digest(&frame.settings().fingerprint_key.0),
@@ -172,6 +179,7 @@ fn record(worker: &Worker, frame: &AuthenticFrame, judgement: &Judgement, answer
             Proof::CurrentKey | Proof::PreviousKey => Authentication::Signature,
             Proof::RotationToken => Authentication::RotationToken,
         },
+        pseudonyms: frame.keyring.pseudonyms.as_ref(),
         body: archived.as_ref(),
         body_memory: frame.body.as_ref().map_or(0, Body::kept_memory),
     });

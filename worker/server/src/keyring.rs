@@ -2,7 +2,9 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use hookgate_audit::Pseudonyms;
 use hookgate_bundle::KeysPart;
+use hookgate_crds::People;
 use hookgate_protocol::{Mac, SigningKey, Stamp};
 use http::HeaderMap;
 use jiff::Timestamp;
@@ -14,6 +16,8 @@ use crate::{access::Sources, limits::SMALL_FRAME_BYTES};
 pub(crate) struct Keyring {
     pub(crate) part: KeysPart,
     pub(crate) sources: Sources,
+    /// Present if addresses are to stay out of all that is stored.
+    pub(crate) pseudonyms: Option<Pseudonyms>,
     keys: Vec<SigningKey>,
     /// The key that verified last. Trying it first keeps the cost at one MAC, however many keys are valid.
     likely: AtomicUsize,
@@ -31,7 +35,10 @@ impl Keyring {
     pub(crate) fn new(part: KeysPart) -> Result<Self, String> {
         let keys = part.keys.valid(Timestamp::MIN).map(|key| SigningKey::parse(&key.secret.0));
         let keys = keys.collect::<Result<_, _>>().map_err(|error| error.to_string())?;
-        Ok(Self { sources: Sources::new(&part.settings.access)?, keys, likely: AtomicUsize::new(0), part })
+        let settings = &part.settings;
+        let pseudonyms =
+            (settings.audit.people == People::Pseudonym).then(|| Pseudonyms::new(&settings.fingerprint_key.0));
+        Ok(Self { sources: Sources::new(&settings.access)?, pseudonyms, keys, likely: AtomicUsize::new(0), part })
     }
 
     /// Whether a rotation window is open and the request carries its token.

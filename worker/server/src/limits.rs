@@ -42,6 +42,8 @@ pub struct Limits {
     pub idle_timeout: Duration,
     /// A connection is asked to end between half this age and all of it, so that new replicas get traffic.
     pub connection_age: Duration,
+    /// The longest that a frame waits for the database, in all.
+    pub database_wait: Duration,
 }
 
 impl Limits {
@@ -62,6 +64,7 @@ impl Limits {
             body_timeout: Duration::from_secs(15),
             idle_timeout: Duration::from_secs(650),
             connection_age: Duration::from_secs(60),
+            database_wait: Duration::from_millis(50),
         }
     }
 }

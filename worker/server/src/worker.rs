@@ -23,7 +23,7 @@ use tokio_util::task::TaskTracker;
 use crate::{
     certificate::Certificate,
     container,
-    database::DatabaseChoice,
+    database::{Calls, DatabaseChoice},
     external::External,
     keyring::Keyring,
     limits::{Limits, SHADOW_FRAMES},
@@ -46,6 +46,7 @@ pub(crate) struct Worker {
     pub(crate) auditor: Auditor,
     pub(crate) recorder: Recorder,
     database: DatabaseChoice,
+    pub(crate) calls: Calls,
     pub(crate) releases: Releases,
     pub(crate) metrics: Metrics,
     pub(crate) registry: Registry,
@@ -106,6 +107,7 @@ impl Worker {
             external: External::new(&mut registry),
             recorder: Recorder::new(audit.endpoint.as_deref(), &audit.worker),
             database,
+            calls: Calls::default(),
             releases: Releases::new(&mut registry),
             auditor: Auditor::start(&mut registry, audit)?,
             registry,
@@ -177,10 +179,14 @@ impl Worker {
     fn note_policy(&self) {
         let (Some(keyring), Some(policy)) = (self.keyring(), self.policy()) else { return };
         let (state, key) = (policy.state(), &keyring.part.settings.fingerprint_key.0);
+        let mut definition = state.definition(key);
+        if let Some(pseudonyms) = &keyring.pseudonyms {
+            definition = pseudonyms.in_json(&definition);
+        }
         let stored = StoredPolicy {
             state_digest: state.digest(key).into_owned(),
             policy_digest: policy.digest().to_owned(),
-            definition: state.definition(key),
+            definition,
         };
         self.recorder.start_policy(stored, Timestamp::now());
     }

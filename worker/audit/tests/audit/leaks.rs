@@ -83,6 +83,20 @@ async fn a_value_that_a_path_alters_is_masked_in_it() {
     }
 }
 
+#[tokio::test]
+async fn with_pseudonyms_no_sink_gets_an_address() {
+    let (collector, pseudonyms) = (Collector::accepting().await, hookgate_audit::Pseudonyms::new("a key"));
+    let sinks = json!([{"stdout": {}}, {"http": {"url": collector.url}}, {"otlp": {"url": collector.url}}]);
+    let mut rig = Rig::new(json!({"sinks": sinks}));
+    (rig.policy, rig.pseudonyms) = (rules(), Some(pseudonyms.clone()));
+    (0..PLACES).for_each(|place| rig.judge("req-1", &planted(place, "hello", "bia@example.com").into()));
+    assert_eq!(rig.records().await[0]["email"], pseudonyms.of("user-1@example.com"));
+    let posts: String = collector.posts().iter().map(|post| post.text()).collect();
+    for output in [rig.stdout.text(), posts] {
+        assert!(output.contains(&pseudonyms.of("bia@example.com")) && !output.contains("@example"), "{output}");
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: 3, max_shrink_iters: 0, rng_seed: RngSeed::Fixed(5), failure_persistence: None, ..Default::default()

@@ -35,6 +35,7 @@ async fn a_denial_says_who_what_and_where() {
     let [mut record] = rig.records().await.try_into().unwrap();
     let fingerprint = record["matches"][0]["findings"][0]["fingerprint"].take();
     assert!(fingerprint.as_str().unwrap().starts_with("fp_"));
+    assert!(record["deny_reason"].take().as_str().unwrap().contains("notes.txt"));
     let finding = json!({
         "detector": "term", "message": 0, "block": 1, "place": "attachment", "file": "notes.txt", "line": 2,
         "fingerprint": null, "entry": 0,
@@ -42,7 +43,7 @@ async fn a_denial_says_who_what_and_where() {
     let expected = json!({
         "kind": "hookgate.verdict", "version": 1, "time": "2027-01-04T09:30:00.250Z",
         "request_id": "req-1", "reference_id": hookgate_protocol::reference_id("req-1"),
-        "verdict": "deny", "shadow_verdict": "deny", "event": "prompt",
+        "verdict": "deny", "shadow_verdict": "deny", "deny_reason": null, "event": "prompt",
         "tenant_id": "tenant-1", "actor_id": "user-1", "email": "user-1@example.com",
         "application": "claude-code", "model": "claude-test", "session_id": "session-1",
         "endpoint": "hooks/main", "worker": "main-0", "authentication": "signature", "policy_digest": "sha256:5eed",

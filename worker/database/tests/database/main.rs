@@ -2,6 +2,7 @@
 #![expect(clippy::unwrap_used, reason = "helpers of tests fail as tests do")]
 
 mod connecting;
+mod conversations;
 mod storing;
 
 use hookgate_database::Address;

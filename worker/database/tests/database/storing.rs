@@ -108,7 +108,7 @@ async fn a_release_runs_from_the_first_time_that_its_reply_is_seen(address: Addr
             reason: format!("why {id}"),
         });
         let query = ReleaseQuery { acceptances: acceptances.collect(), items: vec!["a".into(), "b".into()] };
-        let stored = database.releases(endpoint, &query, at(MAY) + Duration::from_mins(minutes)).await.unwrap();
+        let stored = database.releases(endpoint, "ana", &query, at(MAY) + Duration::from_mins(minutes)).await.unwrap();
         format!("{:?} {:?}", stored.accepted, stored.released)
     };
     assert_eq!(ask("hooks/claude", &[("0", "unknown")], 0).await, "[] []");
