@@ -5,11 +5,11 @@ use std::{
     io::{self, Read},
 };
 
-use hookgate_bundle::{KeysPart, RulesPart};
+use hookgate_bundle::{GroupsPart, KeysPart, RulesPart};
 use prost::Message;
 use serde::{Serialize, de::DeserializeOwned};
 
-use crate::{Kind, Part, Version};
+use crate::{Kind, MAX_SHARDS, Part, Version, shards::SHARD_BYTES};
 
 const FORMAT: u32 = 1;
 const COMPRESSION_LEVEL: i32 = 3;
@@ -18,7 +18,7 @@ const MAX_JSON_BYTES: usize = 32 << 20;
 
 /// What a part holds.
 pub trait Content: Serialize + DeserializeOwned {
-    /// Which half of the bundle it is.
+    /// Which part of the bundle it is.
     const KIND: Kind;
     /// Its key in the bundle Secret, and so its file in the mount. Absent until the first such part exists.
     const FILE: &str;
@@ -36,6 +36,13 @@ impl Content for RulesPart {
     const KIND: Kind = Kind::Rules;
     const FILE: &str = "rules";
     const MAX_BYTES: usize = 768 << 10;
+}
+
+/// It is stored in shards, whose files' names start with its [`Content::FILE`].
+impl Content for GroupsPart {
+    const KIND: Kind = Kind::Groups;
+    const FILE: &str = "groups";
+    const MAX_BYTES: usize = MAX_SHARDS * SHARD_BYTES;
 }
 
 /// Why a part cannot be written or read. It never repeats a value.
@@ -74,7 +81,7 @@ impl Part {
 
     /// Whether it is whole, and in a format that this version reads. Far cheaper than opening it.
     pub fn is_intact(&self) -> bool {
-        self.unpack::<KeysPart>().is_ok() || self.unpack::<RulesPart>().is_ok()
+        self.unpack::<KeysPart>().is_ok() || self.unpack::<RulesPart>().is_ok() || self.unpack::<GroupsPart>().is_ok()
     }
 
     /// Whether a newer operator wrote it, in a format that this version does not read.

@@ -38,3 +38,32 @@ fn join(first: &Shard, shards: &[Shard]) -> Option<Part> {
     }
     Some(Part { payload: payload.into(), ..head.clone() })
 }
+
+#[cfg(test)]
+mod tests {
+    use hookgate_bundle::{Group, GroupsPart};
+
+    use super::*;
+    use crate::Version;
+
+    fn large_part(sequence: u64) -> Part {
+        let mut random = fastrand::Rng::with_seed(sequence);
+        let id = std::iter::repeat_with(|| random.alphanumeric()).take(2 * SHARD_BYTES).collect();
+        let groups = GroupsPart { groups: [("All".to_owned(), Group { id, members: [].into() })].into() };
+        Part::pack(Version { endpoint_uid: "a".to_owned(), sequence }, &groups).unwrap()
+    }
+
+    #[test]
+    fn the_latest_whole_revision_wins() {
+        let (old, new) = (large_part(1), large_part(2));
+        let [first, second] = new.to_shards().try_into().unwrap();
+        assert!(first.len() < 1 << 20);
+        let with_old = |shards: &[&Vec<u8>]| Part::from_shards(shards.iter().copied().chain(&old.to_shards()));
+        assert_eq!(with_old(&[&second, &b"rubbish".to_vec(), &first]), Some(new));
+        assert_eq!(with_old(&[&first]), Some(old.clone()));
+        let mut damaged = second.clone();
+        damaged[1000] ^= 1;
+        assert_eq!(with_old(&[&first, &damaged]), Some(old.clone()));
+        assert_eq!(Part::from_shards([second]), None);
+    }
+}
