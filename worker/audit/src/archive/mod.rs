@@ -24,3 +24,4 @@ pub(crate) mod writer;
 pub use error::Error;
 pub use format::{EXTENSION, Frames, Header, StoredFrame};
 pub use reader::{Object, Reader};
+pub use store::Address;

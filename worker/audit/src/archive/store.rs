@@ -22,24 +22,27 @@ const ENDPOINT_VARIABLES: [&str; 5] =
 
 /// Where an archive is, and how to get in.
 #[derive(Clone, Default, PartialEq)]
-pub(super) struct Address {
-    pub(super) url: String,
-    pub(super) options: BTreeMap<String, String>,
+pub struct Address {
+    /// An `s3://`, `gs://`, `az://` or `file:///` URL.
+    pub url: String,
+    /// As in `audit.archive.options`, with the credentials.
+    pub options: BTreeMap<String, String>,
     /// Values of options that must not appear in an error.
-    pub(super) secrets: Vec<String>,
-    pub(super) ca_bundle: Option<String>,
+    pub secrets: Vec<String>,
+    /// More roots to trust, as PEM.
+    pub ca_bundle: Option<String>,
 }
 
 impl Address {
     /// The folder, if the URL names one.
-    pub(super) fn folder(&self) -> Result<Option<std::path::PathBuf>, Error> {
+    pub fn folder(&self) -> Result<Option<std::path::PathBuf>, Error> {
         let url = self.parse()?;
         let relative = |()| Error::Settings("a folder's url needs an absolute path: file:///folder".into());
         (url.scheme() == "file").then(|| url.to_file_path().map_err(relative)).transpose()
     }
 
     /// The store, rooted at the URL's path. Settings come from the environment, then from the options.
-    pub(super) fn open(&self, retry: RetryConfig) -> Result<Arc<dyn ObjectStore>, Error> {
+    pub fn open(&self, retry: RetryConfig) -> Result<Arc<dyn ObjectStore>, Error> {
         let invalid = |error: object_store::Error| Error::Settings(without_quotes(&self.describe(&error)));
         if let Some(folder) = self.folder()? {
             return Ok(Arc::new(LocalFileSystem::new_with_prefix(folder).map_err(invalid)?.with_fsync(true)));
@@ -68,7 +71,7 @@ impl Address {
     }
 
     /// A store's errors can quote settings and answers.
-    pub(super) fn describe(&self, error: &(dyn std::error::Error + 'static)) -> String {
+    pub fn describe(&self, error: &(dyn std::error::Error + 'static)) -> String {
         let mut causes = std::iter::successors(Some(error), |cause| cause.source());
         let message = causes.find_map(|cause| cause.downcast_ref()).map_or_else(|| with_causes(error), failed_request);
         let secrets = self.secrets.iter().filter(|secret| !secret.is_empty());
@@ -76,7 +79,7 @@ impl Address {
     }
 
     fn parse(&self) -> Result<Url, Error> {
-        Url::parse(&self.url).map_err(|error| Error::Settings(format!("the archive's url is not valid: {error}")))
+        Url::parse(&self.url).map_err(|error| Error::Settings(format!("the url is not valid: {error}")))
     }
 
     /// `none` is ours: the library has no word for switching checksums off.

@@ -1,0 +1,154 @@
+//! Rows in, an index out.
+
+use std::io::{Read, Seek, Write};
+
+use foldhash::HashMap;
+
+use super::{BuildError, writer::Writer};
+use crate::{
+    cell::{self, Cell, MIN_RARE_LEN},
+    format::{Lengths, RARE},
+    key::{Key, Keyed},
+    summary::{Column, Kind, Summary},
+    words::Words,
+};
+
+/// The most columns of a table.
+pub const MAX_COLUMNS: usize = 32;
+/// The most cells that a rare value is in.
+const RARE_CELLS: usize = 3;
+/// How many of a column's values are counted. Its frequent ones come early.
+const COUNTED_VALUES: usize = 50_000;
+/// A column is too common if two of its cells are equal with a greater chance than this.
+const MAX_AGREEMENT: f64 = 0.3;
+/// Fewer cells say too little about that chance.
+const MIN_SAMPLE: u64 = 50;
+
+/// Builds the index of a table.
+pub struct TableBuilder<S> {
+    writer: Writer<S>,
+    columns: Vec<Column>,
+    counts: Vec<HashMap<Keyed, u32>>,
+    /// A bit for each slot whose cell is long enough to be rare.
+    long: Vec<u64>,
+    lengths: Lengths,
+    rows: u64,
+    words: Words,
+}
+
+impl<S: Read + Write + Seek> TableBuilder<S> {
+    /// `scratch` is an empty file. It receives only keyed hashes.
+    pub fn new(key: &Key, columns: &[impl AsRef<str>], scratch: S) -> Result<Self, BuildError> {
+        if !(1..=MAX_COLUMNS).contains(&columns.len()) {
+            return Err(BuildError::Columns(columns.len()));
+        }
+        Ok(Self {
+            writer: Writer::new(key, scratch),
+            columns: columns.iter().map(|name| Column { name: name.as_ref().into(), ..Column::default() }).collect(),
+            counts: vec![HashMap::default(); columns.len()],
+            long: Vec::new(),
+            lengths: Lengths::default(),
+            rows: 0,
+            words: Words::default(),
+        })
+    }
+
+    /// Adds a row, with its cells in the order of the columns. Missing cells are empty.
+    pub fn add(&mut self, row: &[impl AsRef<str>]) -> Result<(), BuildError> {
+        self.rows += 1;
+        (0..self.columns.len()).try_for_each(|column| self.add_cell(column, row.get(column).map_or("", AsRef::as_ref)))
+    }
+
+    fn add_cell(&mut self, column: usize, text: &str) -> Result<(), BuildError> {
+        let (hash, is_long, is_one_piece) = match Cell::read(text, &mut self.words) {
+            Cell::Number { hash, len } => {
+                self.lengths.numbers |= 1 << len;
+                (hash, len >= MIN_RARE_LEN, true)
+            }
+            Cell::Phrase { hash, is_long } => {
+                self.lengths.phrases |= 1 << self.words.list.len();
+                (hash, is_long, self.words.list.len() == 1)
+            }
+            left_out => {
+                self.columns[column].too_short += u64::from(matches!(left_out, Cell::TooShort));
+                self.columns[column].too_long += u64::from(matches!(left_out, Cell::TooLong));
+                return self.writer.push(None).map(drop);
+            }
+        };
+        self.columns[column].cells += 1;
+        let value = self.writer.key.hash(hash);
+        let slot = self.writer.push(Some(value))?;
+        self.long.resize(slot as usize / 64 + 1, 0);
+        self.long[slot as usize / 64] |= u64::from(is_long) << (slot % 64);
+
+        let counts = &mut self.counts[column];
+        let count =
+            if counts.len() < COUNTED_VALUES { Some(counts.entry(value).or_default()) } else { counts.get_mut(&value) };
+        if let Some(count) = count {
+            *count += 1;
+            // It is known by now to be common, and millions of the same hash would not fit in a partition.
+            if *count as usize > RARE_CELLS + 1 {
+                return Ok(());
+            }
+        }
+        self.writer.offer(value, slot, is_one_piece)?;
+        if !is_one_piece {
+            let words = &self.words.list;
+            words.windows(2).try_for_each(|pair| self.writer.add_to_filter(cell::phrase(pair)))?;
+            // The last word may be put first, as in "Silva, Ana Maria".
+            if let [first, _, .., last] = &words[..] {
+                self.writer.add_to_filter(cell::phrase(&[last.clone(), first.clone()]))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// About how many bytes the index has if all its cells are rare.
+    pub fn max_size(&self) -> u64 {
+        self.rows * self.columns.len() as u64 * 19 / 2
+    }
+
+    /// Writes the index. `built` is in seconds since 1970. After an error, what was written is no index.
+    pub fn finish(self, built: i64, out: impl Write) -> Result<Summary, BuildError> {
+        let Self { writer, mut columns, counts, long, lengths, rows, .. } = self;
+        if rows == 0 {
+            return Err(BuildError::NoRows);
+        }
+        for (column, counts) in columns.iter_mut().zip(counts) {
+            let agreement: f64 = counts.values().map(|&count| (f64::from(count) / column.cells as f64).powi(2)).sum();
+            column.too_common = column.cells >= MIN_SAMPLE && agreement > MAX_AGREEMENT;
+        }
+        let width = columns.len();
+        let mut rest = writer.write_entries(out, |slots, checks| {
+            let is_few = slots.len() <= RARE_CELLS;
+            let mut entered = 0u32;
+            slots.retain(|&slot| {
+                let (slot, at) = (slot as usize, slot as usize % width);
+                let is_rare = is_few && long[slot / 64] >> (slot % 64) & 1 != 0;
+                if is_rare {
+                    checks[slot] |= RARE;
+                    columns[at].rare += 1;
+                }
+                // One entry is enough to tell that a common value belongs to a column.
+                let is_first = entered >> at & 1 == 0;
+                entered |= 1 << at;
+                is_rare || (is_first && !columns[at].too_common)
+            });
+        })?;
+        if columns.iter().all(|column| column.rare == 0) {
+            return Err(BuildError::NoRareCell);
+        }
+        let mut findable_rows = 0;
+        for row in rest.checks.chunks_mut(width) {
+            for (check, column) in row.iter_mut().zip(&columns) {
+                if column.too_common && *check & RARE == 0 {
+                    *check = 0;
+                }
+            }
+            let has_rare = row.iter().any(|check| check & RARE != 0);
+            findable_rows += u64::from(has_rare && row.iter().filter(|&&check| check != 0).count() > 1);
+        }
+        let summary = Summary { kind: Kind::Table, built, rows, findable_rows, columns, documents: Vec::new() };
+        Ok(rest.write(summary, lengths)?)
+    }
+}

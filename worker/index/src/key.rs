@@ -1,0 +1,59 @@
+//! The key of an index, and what is derived from it.
+
+use siphasher::sip::SipHasher13;
+
+/// The fewest characters of a key.
+pub const MIN_KEY_LEN: usize = 16;
+
+/// A key that could be guessed, along with everything that it protects.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("an index's key needs at least {MIN_KEY_LEN} characters; make one with `openssl rand -hex 32`")]
+pub struct ShortKey;
+
+/// What an index is built and searched with.
+#[derive(Clone)]
+pub struct Key {
+    /// Stored in the index, to tell a wrong key from damage.
+    pub(crate) id: [u8; 32],
+    mac: [u8; 32],
+    sip: SipHasher13,
+}
+
+impl Key {
+    /// Space around the secret does not count.
+    pub fn new(secret: &str) -> Result<Self, ShortKey> {
+        let secret = secret.trim();
+        if secret.chars().count() < MIN_KEY_LEN { Err(ShortKey) } else { Ok(Self::derive(secret)) }
+    }
+
+    pub(crate) fn derive(secret: &str) -> Self {
+        let derive = |context| blake3::derive_key(context, secret.as_bytes());
+        let sip = derive("hookgate.dev index hash v1");
+        Self {
+            id: derive("hookgate.dev index key id v1"),
+            mac: derive("hookgate.dev index mac v1"),
+            sip: SipHasher13::new_with_key(&std::array::from_fn(|at| sip[at])),
+        }
+    }
+
+    pub(crate) fn mac(&self) -> blake3::Hasher {
+        blake3::Hasher::new_keyed(&self.mac)
+    }
+
+    /// Everything that an index stores of a value is taken from this.
+    #[inline]
+    pub(crate) fn hash(&self, plain: u64) -> Keyed {
+        Keyed(self.sip.hash(&plain.to_le_bytes()))
+    }
+
+    /// What a slot holds if it has this value. It differs from slot to slot, so that nobody can count equal cells. It is
+    /// never zero, and its lowest bit is free.
+    pub(crate) fn check(&self, value: Keyed, slot: u32) -> u32 {
+        let both = u128::from(slot) << 64 | u128::from(value.0);
+        (self.sip.hash(&both.to_le_bytes()) as u32 & !1).max(2)
+    }
+}
+
+/// A keyed hash.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Keyed(pub(crate) u64);

@@ -1,0 +1,113 @@
+//! Finds copied text: selected shingles that follow each other in the text as they do in one document.
+
+use std::ops::Range;
+
+use crate::{
+    index::{Index, Slots},
+    key::Keyed,
+    search::{Hit, Matcher, Source},
+    shingles::{Selected, Shingles},
+    words::Words,
+};
+
+/// The most that `min_words` may be.
+pub const MAX_WORDS: usize = 1000;
+/// How many changed words in a row a passage may have.
+const MAX_GAP: usize = 3;
+/// How many of the document's selected shingles such a change may cost.
+const MAX_SKIP: u32 = 16;
+
+pub(crate) struct Passages<'a> {
+    index: &'a Index,
+    min_words: usize,
+    hits: Vec<Hit<'a>>,
+}
+
+impl<'a> Passages<'a> {
+    pub(crate) fn new(index: &'a Index, min_words: usize) -> Self {
+        Self { index, min_words, hits: Vec::new() }
+    }
+
+    fn report(&mut self, mut hit: Hit<'a>) {
+        // Batches overlap, so the same passage may be seen again, or continued.
+        while let Some(last) = self.hits.pop_if(|last| hit.span.start < last.span.end && last.source == hit.source) {
+            hit.span = last.span.start.min(hit.span.start)..last.span.end.max(hit.span.end);
+        }
+        if !self
+            .hits
+            .iter()
+            .rev()
+            .take_while(|last| hit.span.start < last.span.end)
+            .any(|last| hit.span.end <= last.span.end)
+        {
+            self.hits.push(hit);
+        }
+    }
+}
+
+impl<'a> Matcher<'a> for Passages<'a> {
+    fn overlap(&self) -> usize {
+        // Every other word may be a line number.
+        2 * self.min_words.min(MAX_WORDS) + 32
+    }
+
+    fn read(&mut self, text: &str, words: &mut Words) {
+        let index = self.index;
+        let Shingles { kept, selected, .. } = Shingles::of(text, words);
+        let slots = index.slots();
+        let values = slots.sift(selected.iter().map(|shingle| shingle.hash));
+        let batch = Batch { slots: &slots, selected: &selected, values: &values };
+        let mut next = 0;
+        for (at, &value) in values.iter().enumerate() {
+            let Some(value) = value.filter(|_| at >= next) else { continue };
+            let mut best: Option<(usize, Range<usize>, &str)> = None;
+            for slot in slots.find(value, slots.bucket(value)) {
+                let Some((name, document)) = index.document(slot) else { continue };
+                let first = batch.follow(at, slot, &document, -1).take(self.min_words).last().unwrap_or(at);
+                let last = batch.follow(at, slot, &document, 1).last().unwrap_or(at);
+                let copied = selected[first].words.start..selected[last].words.end;
+                let count = copied.len().saturating_sub(selected[first..=last].iter().map(Selected::repeats).sum());
+                next = next.max(last + 1);
+                if count >= self.min_words && best.as_ref().is_none_or(|(most, ..)| count > *most) {
+                    best = Some((count, copied, name));
+                }
+            }
+            if let Some((_, copied, name)) = best {
+                let span = words.list[kept[copied.start]].span.start..words.list[kept[copied.end - 1]].span.end;
+                self.report(Hit { span, source: Source::Document(name) });
+            }
+        }
+    }
+
+    fn hits(self: Box<Self>) -> Vec<Hit<'a>> {
+        self.hits
+    }
+}
+
+struct Batch<'a> {
+    slots: &'a Slots<'a>,
+    selected: &'a [Selected],
+    values: &'a [Option<Keyed>],
+}
+
+impl Batch<'_> {
+    /// The further shingles of the passage in which the shingle `at` has this slot, forwards or backwards.
+    fn follow(&self, at: usize, slot: u32, document: &Range<u32>, direction: i32) -> impl Iterator<Item = usize> {
+        let step = move |&(at, slot): &(usize, u32)| {
+            let here = &self.selected[at].words;
+            let is_near = |&next: &usize| {
+                let there = self.selected.get(next).map(|shingle| &shingle.words);
+                there.is_some_and(|there| there.start <= here.end + MAX_GAP && here.start <= there.end + MAX_GAP)
+            };
+            let mut near = (1..).map(|by| at.wrapping_add_signed(by * direction as isize)).take_while(is_near);
+            near.find_map(|next| {
+                let value = self.values[next]?;
+                let later = (1..=MAX_SKIP).map(|by| slot.wrapping_add_signed(by as i32 * direction));
+                let slot =
+                    later.take_while(|slot| document.contains(slot)).find(|&slot| self.slots.has(slot, value))?;
+                Some((next, slot))
+            })
+        };
+        std::iter::successors(Some((at, slot)), step).skip(1).map(|(at, _)| at)
+    }
+}
