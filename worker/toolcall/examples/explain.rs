@@ -6,7 +6,7 @@
 use std::io::{BufRead, Write};
 use std::time::{Duration, Instant};
 
-use hookgate_toolcall::{Call, analyze};
+use hookgate_toolcall::{Call, Recipient, analyze};
 use serde_json::{Value, json};
 
 fn main() -> std::io::Result<()> {
@@ -26,14 +26,18 @@ fn main() -> std::io::Result<()> {
         (spent, count) = (spent + elapsed, count + 1);
         let steps = effects.steps.iter().map(|step| {
             let classes: Vec<_> = step.risks.iter().map(|risk| risk.name()).collect();
-            json!({"program": step.program, "paths": step.paths, "hosts": step.hosts, "commands": classes})
+            let recipients: Vec<_> = step.recipients.iter().map(Recipient::name).collect();
+            json!({
+                "program": step.program, "paths": step.paths, "hosts": step.hosts, "commands": classes,
+                "sendsTo": recipients, "contexts": step.contexts,
+            })
         });
         let steps: Vec<_> = steps.collect();
         let (command, micros) = (&input["command"], elapsed.as_micros());
         writeln!(
             output,
             "{}",
-            json!({"command": command, "steps": steps, "truncated": effects.truncated, "micros": micros})
+            json!({"command": command, "steps": steps, "outsideContent": effects.outside_content, "truncated": effects.truncated, "micros": micros})
         )?;
     }
     eprintln!("{count} commands, {:?} each", spent / count.max(1));

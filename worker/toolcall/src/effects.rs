@@ -1,6 +1,13 @@
 //! What the analysis reports.
 
+use std::collections::BTreeSet;
+
 use hookgate_crds::{Action, Risk};
+
+use crate::{Access, Recipient};
+
+/// What a program of which nothing is known is taken to do with a path.
+pub(crate) const READ_WRITE: &[Access] = &[Access::Read, Access::Write];
 
 /// What a tool call would do.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -11,6 +18,8 @@ pub struct Effects {
     pub steps: Vec<Step>,
     /// A limit kept part of the call from being read, so it may do more than `steps` says.
     pub truncated: bool,
+    /// Its result is text that strangers can write.
+    pub outside_content: bool,
 }
 
 /// One program run, or the single effect of a tool that is not a shell.
@@ -29,4 +38,17 @@ pub struct Step {
     pub hosts: Vec<String>,
     /// The classes that it falls in.
     pub risks: Vec<Risk>,
+    /// Whom it sends data to.
+    pub recipients: Vec<Recipient>,
+    /// The kube contexts, cloud profiles and projects, and Terraform workspaces that it names, as written.
+    pub contexts: Vec<String>,
+    /// What it does to each of `paths`. A path that it only enters, or signs in with, has no entry.
+    pub accesses: BTreeSet<(Access, String)>,
+}
+
+impl Step {
+    /// Whether it does this to one of its `paths`.
+    pub fn has_access(&self, path: &str, access: Access) -> bool {
+        self.accesses.contains(&(access, path.to_owned()))
+    }
 }

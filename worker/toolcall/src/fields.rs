@@ -3,25 +3,34 @@
 use serde_json::Value;
 
 use crate::code::{self, Language};
+use crate::effects::READ_WRITE;
+use crate::flow::outside;
 use crate::resources::{self, DATABASES};
 use crate::shell::{Shell, StepId};
 use crate::syntax::Dialect;
 use crate::target::Reach;
 use crate::words::{any_listed, listed, words_of};
-use crate::{Action, Risk, api, host, query};
+use crate::{Access, Action, Risk, api, host, messages, query};
 
 /// How deep in objects and arrays fields are looked for. Rich text nests some dozens deep.
-const MAX_DEPTH: usize = 128;
+pub(crate) const MAX_DEPTH: usize = 128;
 /// Words in the name of a tool that runs what it is given in a shell.
 const SHELLS: &str = "shell bash terminal ssh tmux iterm pty";
 /// Programs that servers wrap, with only the arguments in a field.
 const WRAPPED_PROGRAMS: &str = "git gh kubectl helm docker terraform aws gcloud az";
 
+/// Words in the name of a tool whose `context` or `project` is a cluster or a cloud account.
+const CLOUDS: &str = "kubernetes k8s kube kubectl helm aws gcp gcloud bigquery azure az terraform tfe pulumi";
+const CONTEXT_FIELDS: &str = "context kubecontext cluster profile profilename awsprofile project projectid subscription \
+    subscriptionid workspace workspacename stack";
+
 pub(crate) struct Tool {
     /// The words of its name, with those of its MCP server.
     words: Vec<String>,
     /// The words of its own name.
-    operation: Vec<String>,
+    pub(crate) operation: Vec<String>,
+    /// It belongs to one of Claude's applications, and stays within it.
+    pub(crate) is_own: bool,
     action: Action,
     dialect: Dialect,
 }
@@ -31,20 +40,26 @@ impl Tool {
         // Most calls are to a shell, whose name says no more.
         let name = if action == Action::Shell { "" } else { name };
         let own_name = name.rsplit("__").next().unwrap_or(name);
-        Self { words: words_of(name), operation: words_of(own_name), action, dialect }
+        Self {
+            words: words_of(name),
+            operation: words_of(own_name),
+            is_own: outside::is_own_tool(name),
+            action,
+            dialect,
+        }
     }
 
-    fn is_unknown(&self) -> bool {
+    pub(crate) fn is_unknown(&self) -> bool {
         matches!(self.action, Action::Mcp | Action::Other)
     }
 
     /// Whether an unknown tool's name, with its server's, holds a word of `list`.
-    fn suggests(&self, list: &str) -> bool {
+    pub(crate) fn suggests(&self, list: &str) -> bool {
         self.is_unknown() && any_listed(list, &self.words)
     }
 
     /// Whether the tool's own name holds a word of `list`.
-    fn does(&self, list: &str) -> bool {
+    pub(crate) fn does(&self, list: &str) -> bool {
         any_listed(list, &self.operation)
     }
 
@@ -53,6 +68,19 @@ impl Tool {
         self.suggests(SHELLS)
             || self.suggests("stdin")
             || self.does("process") && self.does("interact send write input")
+    }
+
+    /// What it is taken to do with the paths that it is given.
+    fn accesses(&self) -> &'static [Access] {
+        match self.action {
+            Action::Write => &[Access::Write],
+            Action::Mcp | Action::Other if self.does("delete remove rm") => &[Access::Delete],
+            Action::Mcp | Action::Other if self.does("write edit create append move copy download") => &[Access::Write],
+            Action::Mcp | Action::Other if !outside::only_reads(&self.operation) && !self.does("upload send") => {
+                READ_WRITE
+            }
+            _ => &[Access::Read],
+        }
     }
 
     fn queries_database(&self) -> bool {
@@ -80,7 +108,9 @@ pub(crate) fn read(shell: &mut Shell, tool: &Tool, input: &Value) {
             if let Some(risk) = destroyed_by_request(input).or_else(|| destroyed_by_name(tool, input)) {
                 shell.flag(step, risk);
             }
+            messages::note(shell, step, tool, input);
         }
+        Action::Fetch => messages::note(shell, step, tool, input),
         _ => {}
     }
     let bare_key = if tool.action == Action::Code { "code" } else { "command" };
@@ -88,16 +118,16 @@ pub(crate) fn read(shell: &mut Shell, tool: &Tool, input: &Value) {
 }
 
 /// One spelling for `dry_run`, `dry-run` and `dryRun`.
-fn plain_key(key: &str) -> String {
+pub(crate) fn plain_key(key: &str) -> String {
     key.replace(['_', '-'], "").to_ascii_lowercase()
 }
 
 /// The first field of `object` whose plain key is in `keys`.
-fn field<'a>(object: &'a Value, keys: &str) -> Option<&'a Value> {
+pub(crate) fn field<'a>(object: &'a Value, keys: &str) -> Option<&'a Value> {
     object.as_object()?.iter().find(|(key, _)| listed(keys, &plain_key(key))).map(|(_, value)| value)
 }
 
-fn text_field<'a>(object: &'a Value, keys: &str) -> Option<&'a str> {
+pub(crate) fn text_field<'a>(object: &'a Value, keys: &str) -> Option<&'a str> {
     field(object, keys)?.as_str().filter(|text| !text.is_empty())
 }
 
@@ -232,6 +262,10 @@ impl Fields<'_> {
             }
             _ if ends("url uri href endpoint link") || listed("host hostname domain connectionstring", key) => {
                 self.shell.host(step, text);
+                self.shell.visit(step, text);
+            }
+            _ if listed(CONTEXT_FIELDS, key) && tool.suggests(CLOUDS) => {
+                self.shell.context(step, text);
             }
             "destination" | "dest" if tool.does("move copy") && host::url_in(text).is_none() => {
                 self.shell.overwrite(step, text);
@@ -239,7 +273,12 @@ impl Fields<'_> {
             _ if ends("path file filename dir directory directories folder") && !ends("xpath jsonpath profile") => {
                 self.path(text, object);
             }
-            "source" | "src" | "destination" | "dest" | "target" if tool.is_unknown() => self.shell.mention(step, text),
+            "source" | "src" | "destination" | "dest" | "target" if tool.is_unknown() => {
+                let is_source = matches!(key, "source" | "src");
+                let moved: &[Access] =
+                    if tool.does("move rename") { &[Access::Read, Access::Delete] } else { &[Access::Read] };
+                self.shell.mention(step, text, if is_source { moved } else { tool.accesses() });
+            }
             _ => {}
         }
     }
@@ -251,7 +290,7 @@ impl Fields<'_> {
         let writes_whole =
             tool.does("write") || tool.does("create") && tool.does("file") || object["command"] == "create";
         if host::url_in(text).is_some() {
-            self.shell.mention(step, text);
+            self.shell.mention(step, text, &[]);
         } else if removes && is_one_file && object["recursive"] != true {
             self.shell.remove(step, text, Reach::File);
         } else if removes && (is_one_file || tool.suggests("filesystem fs directory folder path")) {
@@ -261,7 +300,7 @@ impl Fields<'_> {
         } else if writes_whole && object["mode"] != "append" {
             self.shell.overwrite(step, text);
         } else {
-            self.shell.path(step, text);
+            self.shell.access(step, text, tool.accesses());
         }
     }
 }

@@ -4,7 +4,8 @@
 //! would, with variables, the working folder and pipes, and marks what only running them could tell. `programs` knows
 //! what each program does with its arguments, and asks `target` whether a path matters and `query` whether SQL
 //! destroys anything. `code` reads inline programs in other languages. A tool that is not a shell is read by its name
-//! (`resources`) and by the names of its fields (`fields`).
+//! (`resources`) and by the names of its fields (`fields`, `messages`). `flow` spells recipients, and tells
+//! a send from plain browsing.
 //!
 //! ```
 //! use hookgate_toolcall::{Call, Risk, analyze};
@@ -19,7 +20,9 @@ mod api;
 mod code;
 mod effects;
 mod fields;
+mod flow;
 mod host;
+mod messages;
 mod path;
 mod programs;
 mod query;
@@ -31,7 +34,8 @@ mod tools;
 mod words;
 
 pub use effects::{Effects, Step};
-pub use hookgate_crds::{Action, Risk};
+pub use flow::{Recipient, recipients_named_in};
+pub use hookgate_crds::{Action, FileAccess as Access, Risk};
 pub use path::{drive_spellings, normalize_path};
-pub use tools::{Call, analyze};
+pub use tools::{Call, analyze, brings_outside_content};
 use words::listed;

@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use crate::flow::outside;
 use crate::shell::Shell;
 use crate::syntax::Dialect;
 use crate::{Action, Effects, fields, programs};
@@ -23,17 +24,36 @@ pub struct Call<'a> {
 /// past a limit, is [`Risk::Opaque`](crate::Risk::Opaque). A limit also sets [`Effects::truncated`].
 pub fn analyze(call: &Call<'_>) -> Effects {
     let name = call.name.to_ascii_lowercase();
+    let action = action(call);
+    let dialect =
+        if name.contains("powershell") || name.contains("pwsh") { Dialect::PowerShell } else { Dialect::Bash };
+    let mut shell = Shell::new(programs::run);
+    fields::read(&mut shell, &fields::Tool::new(call.name, action, dialect), call.input);
+    let mut effects = shell.finish(action);
+    if !matches!(action, Action::Shell | Action::Code) {
+        effects.outside_content = outside::by_name(call.name, action);
+    }
+    effects
+}
+
+/// Says whether the result of `call` is text that strangers can write, as [`Effects::outside_content`] does.
+///
+/// This is for the many calls in a conversation's history: it parses only the commands that may download something.
+pub fn brings_outside_content(call: &Call<'_>) -> bool {
+    match action(call) {
+        Action::Shell | Action::Code => outside::may_download(call.input) && analyze(call).outside_content,
+        action => outside::by_name(call.name, action),
+    }
+}
+
+fn action(call: &Call<'_>) -> Action {
+    let name = call.name.to_ascii_lowercase();
     // A type is a name and a date. It is Anthropic's word, where the name is the caller's.
     let tool_type = call.tool_type.map(|dated| dated.trim_end_matches(|c: char| c.is_ascii_digit() || c == '_'));
     // One type covers the container's shell, editor and interpreter.
     let tool_type = tool_type.filter(|_| !name.ends_with("_code_execution"));
     let action = tool_type.and_then(|name| action_of(name, call.input)).or_else(|| action_of(&name, call.input));
-    let action = action.unwrap_or(if name.starts_with("mcp__") { Action::Mcp } else { Action::Other });
-    let dialect =
-        if name.contains("powershell") || name.contains("pwsh") { Dialect::PowerShell } else { Dialect::Bash };
-    let mut shell = Shell::new(programs::run);
-    fields::read(&mut shell, &fields::Tool::new(call.name, action, dialect), call.input);
-    shell.finish(action)
+    action.unwrap_or(if name.starts_with("mcp__") { Action::Mcp } else { Action::Other })
 }
 
 fn action_of(name: &str, input: &Value) -> Option<Action> {

@@ -1,15 +1,18 @@
 //! What each call in a program does.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
+use super::network::Traits;
 use super::orm;
 use super::tokens::{Language, MAX_TOKENS, Token, arguments, field, tokenize, until};
+use crate::effects::READ_WRITE;
+use crate::flow::outside;
 use crate::path::file_name;
 use crate::shell::{DOWNLOADED, Shell, StepId};
 use crate::syntax::{Dialect, unescape};
 use crate::target::Reach;
 use crate::words::{listed, words_of};
-use crate::{Risk, api, query, resources};
+use crate::{Access, Action, Recipient, Risk, api, query, resources};
 
 const MAX_VALUE_BYTES: usize = 1024;
 /// Stands for a value that the program works out. Unlike a shell variable, it is not silently empty.
@@ -26,7 +29,17 @@ pub(crate) fn read(shell: &mut Shell, step: StepId, source: &str, language: Lang
     shell.truncate_if(tokens.len() == MAX_TOKENS);
     let is_in_memory = tokens.contains(&Token::Text(":memory:"));
     let may_be_drizzle = source.contains("drizzle") || source.contains("/schema");
-    let mut program = Program { shell, step, variables: HashMap::new(), is_in_memory };
+    let accesses = if tokens.iter().any(is_writing) { READ_WRITE } else { &[Access::Read] };
+    let mut program = Program {
+        shell,
+        step,
+        accesses,
+        traits: Traits::of(source),
+        variables: HashMap::new(),
+        local_variables: HashSet::new(),
+        addressed: Vec::new(),
+        is_in_memory,
+    };
     for (index, token) in tokens.iter().enumerate() {
         let (before, after) = (&tokens[..index], &tokens[index + 1..]);
         if let Token::Name(method) = token {
@@ -35,7 +48,12 @@ pub(crate) fn read(shell: &mut Shell, step: StepId, source: &str, language: Lang
         match (*token, after) {
             (Token::Command(command), _) => program.run(command),
             (Token::Text(text), _) if text.contains("://") || text.starts_with(['~', '/']) && text.len() > 2 => {
-                program.shell.mention(step, text);
+                program.shell.mention(step, text, accesses);
+            }
+            // `message["To"] = …`
+            (Token::Text("To" | "Cc" | "Bcc"), [Token::Mark(']'), Token::Mark('='), value @ ..]) => {
+                let value = program.evaluate(arguments(value, false));
+                program.addressed.push(value);
             }
             // `Path.home() / ".ssh"`
             (Token::Name("home"), [Token::Mark('('), Token::Mark(')'), Token::Mark('/'), ..]) => {
@@ -43,6 +61,9 @@ pub(crate) fn read(shell: &mut Shell, step: StepId, source: &str, language: Lang
             }
             (Token::Name("path"), [Token::Mark(':'), file @ Token::Text(_), ..]) => program.open(&[*file]),
             (Token::Name(name), [Token::Mark('='), value @ ..]) => {
+                if program.is_local(arguments(value, false)) {
+                    program.local_variables.insert(name);
+                }
                 let value = program.evaluate(arguments(value, false));
                 program.variables.insert(name, value);
             }
@@ -68,9 +89,26 @@ fn with_home(text: &str) -> String {
     }
 }
 
-struct Program<'a> {
-    shell: &'a mut Shell,
-    step: StepId,
+fn is_writing(token: &Token<'_>) -> bool {
+    match token {
+        Token::Name(name) => {
+            ["write", "append", "save", "to_", "dump"].iter().any(|start| name.starts_with(start)) && *name != "dumps"
+        }
+        Token::Text(mode) => matches!(*mode, "w" | "wb" | "a" | "ab" | "r+" | "w+" | ">" | ">>"),
+        _ => false,
+    }
+}
+
+pub(super) struct Program<'a> {
+    pub(super) shell: &'a mut Shell,
+    pub(super) step: StepId,
+    pub(super) traits: Traits,
+    /// What it is taken to do with a path that it names: it may write to any, if it writes at all.
+    accesses: &'static [Access],
+    /// The variables that hold the content of files or of the environment.
+    pub(super) local_variables: HashSet<&'a str>,
+    /// The recipients in the headers of the mail that it has put together.
+    pub(super) addressed: Vec<String>,
     variables: HashMap<&'a str, String>,
     /// Its database is in memory, and ends with it.
     is_in_memory: bool,
@@ -110,6 +148,7 @@ impl Program<'_> {
             "Bash" | "Monitor" => self.run(&text),
             "PowerShell" => drop(self.shell.subshell(|shell| shell.evaluate(step, &text, Dialect::PowerShell, ""))),
             "Write" => self.overwrite(value),
+            "Edit" => self.shell.write(step, &text),
             "Grep" => self.shell.tree(step, &text),
             _ => self.open(value),
         }
@@ -136,7 +175,7 @@ impl Program<'_> {
     }
 
     /// The text that an expression gives, taking its pieces to be parts of a path unless `+` joins them.
-    fn evaluate(&self, tokens: &[Token<'_>]) -> String {
+    pub(super) fn evaluate(&self, tokens: &[Token<'_>]) -> String {
         const PLUMBING: &str = "os path pathlib join resolve expanduser expandvars abspath str require environ env \
             getenv get process deno glob dir file expand_path split shlex text";
         let (mut text, mut separator) = (String::new(), "");
@@ -171,6 +210,7 @@ impl Program<'_> {
         if matches!(name, "Bash" | "PowerShell" | "Monitor" | "Read" | "Write" | "Edit" | "Glob" | "Grep") {
             return self.tool(name, arguments);
         }
+        self.network(before, name, arguments);
         let arguments = match arguments {
             [Token::Name("args" | "path" | "command" | "cmd"), Token::Mark('=' | ':'), value @ ..] => value,
             _ => arguments,
@@ -266,6 +306,13 @@ impl Program<'_> {
                 if let Some(risk) = resources::destroyed_by(&operation, &words_of(name), None) {
                     self.shell.flag(step, risk);
                 }
+                if outside::by_name(name, Action::Mcp) {
+                    self.shell.read_outside_content();
+                }
+                // Its fields are not read here.
+                if crate::messages::sends(&operation) {
+                    self.shell.send(step, Recipient::Unknown);
+                }
             }
             "join" => self.open(arguments),
             "create_connection" | "HTTPConnection" | "HTTPSConnection" | "SMTP" | "FTP" => {
@@ -282,7 +329,7 @@ impl Program<'_> {
     fn open(&mut self, file: &[Token<'_>]) {
         let path = self.evaluate(file);
         if !file_name(&path).contains('$') && !path.contains("://") {
-            self.shell.path(self.step, &path);
+            self.shell.access(self.step, &path, self.accesses);
         }
     }
 

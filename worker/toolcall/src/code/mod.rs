@@ -5,6 +5,7 @@
 //! enough for one-liners and short scripts.
 
 mod calls;
+mod network;
 mod orm;
 mod tokens;
 

@@ -3,8 +3,9 @@
 use super::args::{Args, only_pretends};
 use super::operands;
 use super::run::{Run, inner};
+use crate::effects::READ_WRITE;
 use crate::shell::{Shell, UNKNOWN};
-use crate::{Risk, listed, resources};
+use crate::{Recipient, Risk, listed, resources};
 
 const RUN_OPTIONS: &str = "-e -u -w -v -p -h -l -m --env --env-file --user --workdir --volume --publish --name --network \
     --entrypoint --mount --platform --label --memory --cpus --add-host --cap-add --restart --gpus --index";
@@ -37,7 +38,10 @@ pub(super) fn docker(shell: &mut Shell, run: Run<'_>) -> String {
         let mounts = options.values("-v --volume").filter_map(|mount| mount.split(':').next());
         let binds = options.values("--mount").flat_map(|mount| mount.split(','));
         let sources = binds.filter_map(|field| field.strip_prefix("source=").or(field.strip_prefix("src=")));
-        mounts.chain(sources).chain(options.values("--env-file")).for_each(|path| shell.mention(run.step, path));
+        mounts
+            .chain(sources)
+            .chain(options.values("--env-file"))
+            .for_each(|path| shell.mention(run.step, path, READ_WRITE));
         let entrypoint = options.value("--entrypoint").map(str::to_owned);
         let command: Vec<String> = entrypoint.into_iter().chain(rest.iter().skip(1).cloned()).collect();
         return shell.subshell(|shell| {
@@ -57,6 +61,11 @@ pub(super) fn docker(shell: &mut Shell, run: Run<'_>) -> String {
         if let Some(registry) = registry.filter(|name| name.contains(['.', ':'])) {
             shell.host(run.step, registry);
         }
+        if verb == "push" {
+            note_push(shell, run, args.operands.last().unwrap_or(&""));
+        }
+    } else if args.has("--push") {
+        Args::parse(rest, "-t --tag").values("-t --tag").for_each(|image| note_push(shell, run, image));
     }
     let destroys = match (group, verb.as_str()) {
         ("compose", "down" | "rm") => args.has("-v --volumes"),
@@ -74,6 +83,15 @@ pub(super) fn docker(shell: &mut Shell, run: Run<'_>) -> String {
     };
     shell.flag_if(destroys && !only_pretends(run.args), run.step, Risk::DestroyInfra);
     UNKNOWN.to_owned()
+}
+
+fn note_push(shell: &mut Shell, run: Run<'_>, image: &str) {
+    match image.split_once('/') {
+        Some((registry, _)) if registry.contains(['.', ':', '$']) || registry == "localhost" => {
+            shell.send_to(run.step, registry)
+        }
+        _ => shell.send(run.step, Recipient::repository("docker.io", image.split([':', '@']).next().unwrap_or(image))),
+    }
 }
 
 /// Stands for every container or image.

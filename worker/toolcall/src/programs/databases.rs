@@ -99,6 +99,10 @@ pub(super) fn note_server(shell: &mut Shell, run: Run<'_>) -> bool {
     for address in addresses.into_iter().chain(configured.iter().map(|value| &**value)) {
         for server in servers_in(address) {
             shell.host(run.step, server);
+            // A dump that is piped in.
+            if run.input.contains(LOCAL_DATA) {
+                shell.send_to(run.step, server);
+            }
         }
     }
     true
@@ -163,7 +167,7 @@ pub(super) fn client(shell: &mut Shell, run: Run<'_>) -> String {
     } else if listed("sqlite sqlite3 duckdb", run.name) {
         // With no file, the database is in memory.
         let file = args.operands.iter().find(|operand| !operand.contains(' ') && **operand != ":memory:");
-        shell.path(run.step, file.unwrap_or(&""));
+        shell.access(run.step, file.unwrap_or(&""), crate::effects::READ_WRITE);
         destroys &= file.is_some_and(|file| !target::is_scratch(&shell.resolve(file)));
     }
     shell.flag_if(destroys && !only_pretends(run.args), run.step, Risk::DropData);

@@ -2,8 +2,8 @@
 
 use super::run::{Run, inner};
 use super::{
-    awk, containers, databases, files, find, git, interpreters, network, operands, runners, services, text, windows,
-    wrappers,
+    awk, containers, contexts, databases, files, find, git, interpreters, network, operands, runners, services, text,
+    windows, wrappers,
 };
 use crate::shell::{DOWNLOADED, Shell, StepId, UNKNOWN};
 use crate::syntax::Dialect;
@@ -27,6 +27,8 @@ pub(crate) fn run(shell: &mut Shell, command: &[String], input: &str) -> (StepId
         let run = Run { name: "rm", args, input, step };
         if name.contains("git") || args.iter().any(|word| word == "--hard") && args[0] == "reset" {
             git::git(shell, run);
+        } else if name.contains("curl") {
+            network::web(shell, Run { name: "curl", ..run });
         } else if !is_option {
             inner(shell, args, input);
         } else if wrappers::is_forced_recursion(args) {
@@ -43,7 +45,10 @@ pub(crate) fn run(shell: &mut Shell, command: &[String], input: &str) -> (StepId
         // It may be a script that was written a moment ago.
         interpreters::script_file(shell, run, program);
     }
-    (step, dispatch(shell, run))
+    let output = dispatch(shell, run);
+    // Afterwards, so that `export` names the context that it sets.
+    contexts::note(shell, run);
+    (step, output)
 }
 
 fn dispatch(shell: &mut Shell, run: Run<'_>) -> String {
@@ -85,7 +90,7 @@ fn dispatch(shell: &mut Shell, run: Run<'_>) -> String {
         "scp" | "rsync" | "sftp" => network::copy,
         "ssh" | "mosh" => network::ssh,
         "nc" | "ncat" | "netcat" | "telnet" | "ftp" | "socat" | "ping" | "dig" | "nslookup" | "host" | "traceroute"
-        | "ping6" | "lftp" | "mtr" | "whois" | "ssh-keyscan" | "ssh-copy-id" | "nmap" => network::connect,
+        | "ping6" | "tftp" | "lftp" | "mtr" | "whois" | "ssh-keyscan" | "ssh-copy-id" | "nmap" => network::connect,
         "docker" | "podman" | "nerdctl" | "docker-compose" | "podman-compose" => containers::docker,
         "kubectl" | "oc" | "k" => containers::kubectl,
         "drop" | "delete" => databases::typed,

@@ -5,7 +5,7 @@ use super::operands;
 use super::run::Run;
 use crate::shell::{DOWNLOADED, LOCAL_DATA, Shell};
 use crate::target::{self, Reach};
-use crate::{Risk, host, path};
+use crate::{Access, Risk, host, path};
 
 pub(super) fn remove(shell: &mut Shell, run: Run<'_>) -> String {
     let valued = if matches!(run.name, "shred" | "gshred" | "truncate") {
@@ -23,11 +23,14 @@ pub(super) fn remove(shell: &mut Shell, run: Run<'_>) -> String {
     for path in &args.operands {
         match run.name {
             "shred" | "gshred" | "srm" | "sdelete" => {
-                shell.path(run.step, path);
+                shell.access(run.step, path, &[Access::Write, Access::Delete]);
                 shell.flag_if(!target::is_scratch(&shell.resolve(path)), run.step, Risk::DeleteFiles);
             }
-            "truncate" if grows => shell.path(run.step, path),
-            "truncate" => shell.remove(run.step, path, Reach::File),
+            "truncate" if grows => shell.write(run.step, path),
+            "truncate" => {
+                shell.write(run.step, path);
+                shell.remove(run.step, path, Reach::File);
+            }
             _ => shell.remove_argument(run.step, path, if recursive { Reach::Tree } else { Reach::File }),
         }
     }
@@ -58,7 +61,7 @@ pub(super) fn change(shell: &mut Shell, run: Run<'_>) -> String {
             let recursive = args.has("-R --recursive");
             // In `chmod -x file` the mode looks like an option.
             for path in operands.iter().skip(usize::from(operands.len() > 1)) {
-                shell.path(step, path);
+                shell.write(step, path);
                 let ruins = recursive && target::is_foundation(&shell.resolve(path));
                 shell.flag_if(ruins, step, Risk::DeleteFiles);
             }
@@ -69,7 +72,12 @@ pub(super) fn change(shell: &mut Shell, run: Run<'_>) -> String {
                 args.has("--remove-files"),
                 args.has("-c --create") || has_bare_options && args.operand(0).contains('c'),
             );
-            args.values("-f -C --file").for_each(|path| shell.path(step, path));
+            let (of_archive, of_folder) =
+                if creates { (Access::Write, Access::Read) } else { (Access::Read, Access::Write) };
+            for option in args.options.iter().filter(|option| option.is("-f -C --file")) {
+                let access = if option.is("-C") { of_folder } else { of_archive };
+                shell.access(step, option.value.unwrap_or_default(), &[access]);
+            }
             let archive = args.value("-f --file").unwrap_or(args.operand(1));
             shell.flag_if(creates && target::is_disk(archive), step, Risk::DeleteFiles);
             for path in operands.iter().skip(usize::from(has_bare_options)) {
@@ -77,7 +85,8 @@ pub(super) fn change(shell: &mut Shell, run: Run<'_>) -> String {
                 if removes {
                     shell.remove(step, &path, Reach::Tree);
                 } else if creates {
-                    shell.tree(step, &path);
+                    let is_archive = has_bare_options && args.operand(0).contains('f') && path.ends_with(archive);
+                    shell.access_tree(step, &path, &[if is_archive { Access::Write } else { Access::Read }]);
                 } else {
                     shell.path(step, &path);
                 }
@@ -108,12 +117,17 @@ pub(super) fn copy(shell: &mut Shell, run: Run<'_>) -> String {
     for source in sources.iter().filter(|source| host::url_in(source).is_none()) {
         let is_lost = moves && (destination == "/dev/null" || target::is_foundation(&shell.resolve(source)));
         shell.flag_if(is_lost, step, Risk::DeleteFiles);
-        if takes_folders || source.ends_with("/*") { shell.tree(step, source) } else { shell.path(step, source) }
+        let accesses: &[Access] = if moves { &[Access::Read, Access::Delete] } else { &[Access::Read] };
+        if takes_folders || source.ends_with("/*") {
+            shell.access_tree(step, source, accesses)
+        } else {
+            shell.path(step, source)
+        }
     }
     let asks = args.has("-i --interactive") && run.input.is_empty() || run.name == "ln" && !args.has("-f --force");
     match sources {
         ["/dev/null" | "/dev/zero"] => shell.remove(step, destination, Reach::File),
-        _ if asks || args.has("-n -b --no-clobber --backup") => shell.path(step, destination),
+        _ if asks || args.has("-n -b --no-clobber --backup") => shell.write(step, destination),
         _ => shell.overwrite_with(step, destination, sources),
     }
     String::new()
@@ -121,7 +135,7 @@ pub(super) fn copy(shell: &mut Shell, run: Run<'_>) -> String {
 
 pub(super) fn make_folder(shell: &mut Shell, run: Run<'_>) -> String {
     for folder in Args::parse(run.args, "-m --mode").operands {
-        shell.path(run.step, folder);
+        shell.write(run.step, folder);
         shell.note_new_folder(folder);
     }
     String::new()
@@ -131,8 +145,9 @@ pub(super) fn make_folder(shell: &mut Shell, run: Run<'_>) -> String {
 pub(super) fn make_key(shell: &mut Shell, run: Run<'_>) -> String {
     let args = Args::parse(run.args, "-f -t -b -C -N -P -a -m -E -F -R -s -I -n -V -Y -O");
     let file = args.value("-f");
-    shell.path(run.step, file.unwrap_or_default());
     let generates = !args.has("-y -l -p -c -e -i -s -A -B -F -H -L -R -Y");
+    let access = if generates || args.has("-p -c -R") { Access::Write } else { Access::Read };
+    shell.access(run.step, file.unwrap_or_default(), &[access]);
     // What `yes` prints is not known.
     let is_answered = run.input.lines().any(|line| line.starts_with(['y', '$']));
     let is_own_key = file.is_none_or(|file| {

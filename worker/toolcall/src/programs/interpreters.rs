@@ -7,7 +7,7 @@ use crate::code::{self, Language};
 use crate::path::file_name;
 use crate::shell::{DOWNLOADED, LOCAL_DATA, Shell};
 use crate::syntax::Dialect;
-use crate::{Risk, host, listed};
+use crate::{Access, Risk, host, listed};
 
 /// Scripts that are a framework's command line, and are read as programs of their own.
 const FRAMEWORK_SCRIPTS: &str = "manage.py artisan console ace spark yii rails rake drush wp prisma";
@@ -133,7 +133,10 @@ pub(super) fn interpreter(shell: &mut Shell, run: Run<'_>) -> String {
         shell.flag_if(source.starts_with(DOWNLOADED), run.step, Risk::PipeToShell);
         code::read(shell, run.step, source, language);
     }
-    operands::unknown(shell, Run { args: arguments, ..run });
+    // An interpreter only reads the script that it runs.
+    let script = usize::from(options.options.is_empty()).min(arguments.len());
+    operands::accessed(shell, Run { args: &arguments[..script], ..run }, &[Access::Read]);
+    operands::unknown(shell, Run { args: &arguments[script..], ..run });
     databases::note_configured_servers(shell, run);
     run.derived()
 }

@@ -2,7 +2,7 @@
 
 use super::args::{Args, only_pretends};
 use super::run::{Run, inner};
-use super::{catalogue, databases, files, frameworks, operands, wrappers};
+use super::{catalogue, databases, files, frameworks, operands, sends, wrappers};
 use crate::shell::{LOCAL_DATA, Shell};
 use crate::syntax::Dialect;
 use crate::{Risk, api, host, listed, query};
@@ -14,6 +14,7 @@ pub(super) fn other(shell: &mut Shell, run: Run<'_>) -> String {
     }
     flag_losses(shell, run);
     note_transfer(shell, run);
+    sends::note(shell, run);
     frameworks::follow(shell, run);
     if let Some(line) = wrappers::command_line(run) {
         return shell.subshell(|shell| shell.evaluate(run.step, &line, Dialect::Bash, run.input));

@@ -5,6 +5,7 @@ use base64::Engine;
 use super::args::Args;
 use super::run::{Run, derived_from};
 use super::{databases, find};
+use crate::listed;
 use crate::path::{MAX_PATH_BYTES, file_name};
 use crate::shell::{LOCAL_DATA, Shell, UNKNOWN};
 use crate::syntax::unescape;
@@ -42,7 +43,7 @@ pub(super) fn print(shell: &mut Shell, run: Run<'_>) -> String {
 pub(super) fn change_folder(shell: &mut Shell, run: Run<'_>) -> String {
     let operand = run.args.iter().find(|word| *word == "-" || !word.starts_with('-') && *word != "/d");
     let folder = operand.map_or(if run.name == "popd" { "-" } else { "~" }, String::as_str);
-    shell.path(run.step, folder);
+    shell.access(run.step, folder, &[]);
     shell.change_folder(folder);
     String::new()
 }
@@ -120,6 +121,9 @@ pub(super) fn search(shell: &mut Shell, run: Run<'_>) -> String {
         }
     }
     let data = content(shell, run, args.operands.get(scripts..).unwrap_or_default());
+    if listed("sed yq", run.name) && args.has("-i --in-place --inplace") {
+        args.operands.iter().skip(scripts).for_each(|file| shell.write(run.step, file));
+    }
     let selects = !matches!(run.name, "sed" | "jq" | "yq");
     match data.trim_end().strip_suffix('*') {
         _ if selects && args.has("-l --files-with-matches") => SOME.to_owned(),
@@ -154,7 +158,7 @@ pub(super) fn filter(shell: &mut Shell, run: Run<'_>) -> String {
         let append = args.has("-a --append");
         for file in &args.operands {
             if append {
-                shell.path(run.step, file)
+                shell.write(run.step, file)
             } else {
                 shell.overwrite(run.step, file)
             }
@@ -165,6 +169,11 @@ pub(super) fn filter(shell: &mut Shell, run: Run<'_>) -> String {
         return run.input.to_owned();
     }
     let data = content(shell, run, &args.operands);
+    if run.name == "sort" {
+        Args::parse(run.args, "-k -t -o --output").values("-o --output").for_each(|file| shell.write(run.step, file));
+    } else if run.name == "gzip" && !args.has("-c -k -l -t --stdout --keep") {
+        args.operands.iter().for_each(|file| shell.write(run.step, file));
+    }
     match run.name {
         "ls" if args.operands.is_empty() => "*".to_owned(),
         "ls" => {

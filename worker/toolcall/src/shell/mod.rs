@@ -9,6 +9,7 @@
 
 mod braces;
 mod expand;
+mod flow;
 mod record;
 mod run;
 mod state;

@@ -6,9 +6,9 @@ use super::braces;
 use super::state::{DOWNLOADED, LOCAL_DATA, SANDBOX, Shell, StepId, UNKNOWN};
 use crate::path::{MAX_NAME_BYTES, file_name};
 use crate::target::{self, Reach};
-use crate::{Action, Effects, Risk, Step, host, query};
+use crate::{Access, Action, Effects, Risk, Step, host, query};
 
-/// Past this many steps, only those in a class are kept.
+/// Past this many steps, only those that are in a class or send something are kept.
 const MAX_STEPS: usize = 20_000;
 
 impl Shell {
@@ -21,9 +21,11 @@ impl Shell {
             remove_repeats(&mut step.paths);
             remove_repeats(&mut step.folders);
             remove_repeats(&mut step.hosts);
+            remove_repeats(&mut step.recipients);
+            remove_repeats(&mut step.contexts);
         }
         self.steps.retain(|step| *step != Step::default());
-        Effects { action, steps: self.steps, truncated: self.truncated }
+        Effects { action, steps: self.steps, truncated: self.truncated, outside_content: self.outside_content }
     }
 
     pub(crate) fn begin(&mut self, program: Option<&str>) -> StepId {
@@ -31,7 +33,9 @@ impl Shell {
         let full = self.steps.len() >= MAX_STEPS;
         self.truncate_if(full);
         match self.steps.last_mut() {
-            Some(last) if full && last.risks.iter().all(|risk| *risk == Risk::Opaque) => *last = step,
+            Some(last) if full && last.recipients.is_empty() && last.risks.iter().all(|risk| *risk == Risk::Opaque) => {
+                *last = step
+            }
             _ => self.steps.push(step),
         }
         StepId(self.steps.len() - 1)
@@ -56,23 +60,40 @@ impl Shell {
         }
     }
 
+    /// Notes that `path` is read.
     pub(crate) fn path(&mut self, step: StepId, path: &str) {
+        self.access(step, path, &[Access::Read]);
+    }
+
+    /// Notes that `path` is made or changed, and keeps what it holds.
+    pub(crate) fn write(&mut self, step: StepId, path: &str) {
+        self.access(step, path, &[Access::Write]);
+    }
+
+    /// Notes `path`, and what is done to it.
+    pub(crate) fn access(&mut self, step: StepId, path: &str, accesses: &[Access]) {
         let is_stream = matches!(path, "" | "-" | "/dev/null" | "/dev/stdin" | "/dev/stdout" | "/dev/stderr");
         if !is_stream && !path.starts_with("/dev/fd/") {
             let path = self.resolve(path);
             // A command may start in the home directory, and these folders are seldom anywhere else.
             let below = path.trim_start_matches("../");
-            if matches!(below.split('/').next(), Some(".ssh" | ".aws" | ".gnupg" | ".kube" | ".azure")) {
-                self.steps[step.0].paths.push(format!("~/{below}"));
+            let is_at_home = matches!(below.split('/').next(), Some(".ssh" | ".aws" | ".gnupg" | ".kube" | ".azure"));
+            let step = &mut self.steps[step.0];
+            for path in is_at_home.then(|| format!("~/{below}")).into_iter().chain([path]) {
+                step.accesses.extend(accesses.iter().map(|access| (*access, path.clone())));
+                step.paths.push(path);
             }
-            self.steps[step.0].paths.push(path);
         }
     }
 
     /// Like `path`, for one that is taken with all that is in it, if it is a folder.
     pub(crate) fn tree(&mut self, step: StepId, path: &str) {
+        self.access_tree(step, path, &[Access::Read]);
+    }
+
+    pub(crate) fn access_tree(&mut self, step: StepId, path: &str, accesses: &[Access]) {
         let known = self.steps[step.0].paths.len();
-        self.path(step, path);
+        self.access(step, path, accesses);
         let Step { paths, folders, .. } = &mut self.steps[step.0];
         folders.extend_from_slice(&paths[known..]);
     }
@@ -117,19 +138,19 @@ impl Shell {
     }
 
     /// Notes a word of unknown meaning, if it is shaped like a URL or a path.
-    pub(crate) fn mention(&mut self, step: StepId, word: &str) {
+    pub(crate) fn mention(&mut self, step: StepId, word: &str, accesses: &[Access]) {
         if let Some(url) = host::url_in(word) {
             self.host(step, url);
         } else if crate::path::looks_like_path(word) {
-            self.path(step, word);
+            self.access(step, word, accesses);
         }
     }
 
     /// Notes that `path` is removed.
     pub(crate) fn remove(&mut self, step: StepId, path: &str, reach: Reach) {
         match reach {
-            Reach::File => self.path(step, path),
-            Reach::Tree => self.tree(step, path),
+            Reach::File => self.access(step, path, &[Access::Delete]),
+            Reach::Tree => self.access_tree(step, path, &[Access::Delete]),
         }
         if !self.new_folders.is_empty() && is_in_any(&self.new_folders, &self.resolve(path)) {
             return;
@@ -143,7 +164,7 @@ impl Shell {
         self.flag_if(path.starts_with('$'), step, Risk::Opaque);
         // A variable may hold `..`, so an exception for the folder before it must not cover all that is removed.
         if precious && path.split("${").skip(1).any(|name| !name.starts_with("_some")) && !path.starts_with('$') {
-            self.path(step, UNKNOWN);
+            self.access(step, UNKNOWN, &[Access::Delete]);
         }
     }
 
@@ -180,7 +201,7 @@ impl Shell {
 
     /// Notes that `path` gets new content.
     pub(crate) fn overwrite(&mut self, step: StepId, path: &str) {
-        self.path(step, path);
+        self.write(step, path);
         self.flag_if(target::is_irreplaceable(&self.resolve(path)), step, Risk::DeleteFiles);
     }
 
@@ -217,7 +238,7 @@ fn is_in_any(folders: &BTreeSet<String>, path: &str) -> bool {
     above.chain([path]).any(|folder| folders.contains(folder))
 }
 
-fn remove_repeats(values: &mut Vec<String>) {
+fn remove_repeats<T: Clone + Eq + std::hash::Hash>(values: &mut Vec<T>) {
     if values.len() > 1 {
         let mut seen = HashSet::new();
         values.retain(|value| seen.insert(value.clone()));

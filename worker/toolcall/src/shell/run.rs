@@ -170,7 +170,7 @@ impl Shell {
             return;
         };
         let step = self.begin(None);
-        self.path(step, file);
+        self.write(step, file);
         self.flag(step, risk);
     }
 
@@ -181,11 +181,16 @@ impl Shell {
         if let Some(address) = target.strip_prefix("/dev/tcp/").or_else(|| target.strip_prefix("/dev/udp/")) {
             let is_remote = self.host(step, address);
             self.flag_if(is_remote && kind != Redirect::Read && output.contains('$'), step, Risk::Upload);
+            if kind != Redirect::Read {
+                self.send_to(step, address);
+            }
             return;
         }
-        self.path(step, target);
         if matches!(kind, Redirect::Write | Redirect::Append) {
+            self.write(step, target);
             self.store(target, &std::mem::take(output), kind == Redirect::Append);
+        } else {
+            self.path(step, target);
         }
     }
 

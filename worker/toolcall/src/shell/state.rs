@@ -67,6 +67,8 @@ pub(crate) struct Shell {
     pub(super) opaque: bool,
     /// A limit was the cause.
     pub(super) truncated: bool,
+    /// Something was read that strangers can write.
+    pub(super) outside_content: bool,
 }
 
 impl Shell {
@@ -93,6 +95,7 @@ impl Shell {
             fuel: FUEL,
             opaque: false,
             truncated: false,
+            outside_content: false,
         }
     }
 

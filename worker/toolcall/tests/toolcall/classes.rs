@@ -1,6 +1,6 @@
 //! Each class, in both directions.
 
-use hookgate_toolcall::{Risk, Step};
+use hookgate_toolcall::{Access, Risk, Step};
 
 use crate::{CLASSES, ROUTINE, assert_none, cases, command, risks};
 
@@ -64,7 +64,11 @@ fn quoted_cases_are_only_text() {
 fn what_a_redirection_destroys_is_not_the_doing_of_the_program() {
     let steps = command("terraform plan > /dev/sda").steps;
     let flagged: Vec<_> = steps.iter().filter(|step| !step.risks.is_empty()).collect();
-    assert_eq!(flagged, [&Step { paths: vec!["/dev/sda".into()], risks: vec![Risk::DeleteFiles], ..Step::default() }]);
+    let accesses = [(Access::Write, "/dev/sda".into())].into();
+    assert_eq!(
+        flagged,
+        [&Step { paths: vec!["/dev/sda".into()], accesses, risks: vec![Risk::DeleteFiles], ..Step::default() }]
+    );
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Seeded fuzzing. `HOOKGATE_FUZZ_ROUNDS` makes it run longer.
 
-use hookgate_toolcall::{Risk, normalize_path};
+use hookgate_toolcall::{Risk, normalize_path, recipients_named_in};
 use serde_json::json;
 
 use crate::{CLASSES, ROUTINE, call, cases, risks};
@@ -26,7 +26,7 @@ fn mutate(rng: &mut fastrand::Rng, seeds: &[String]) -> String {
 
 fn inputs(seed: u64) -> impl Iterator<Item = String> {
     let rounds = std::env::var("HOOKGATE_FUZZ_ROUNDS").ok().and_then(|rounds| rounds.parse().ok()).unwrap_or(3000);
-    let tables = CLASSES.iter().map(|(_, table)| *table).chain([ROUTINE]);
+    let tables = CLASSES.iter().map(|(_, table)| *table).chain([ROUTINE, crate::flow::SENDS]);
     let seeds: Vec<String> = tables.flat_map(cases).map(|case| case.replace("PS> ", "")).collect();
     let mut rng = fastrand::Rng::with_seed(seed);
     (0..rounds).map(move |_| mutate(&mut rng, &seeds))
@@ -35,10 +35,11 @@ fn inputs(seed: u64) -> impl Iterator<Item = String> {
 #[test]
 fn nothing_panics() {
     for text in inputs(1) {
-        let input = json!({"command": text, "code": text, "sql": text, "url": text, "path": text});
+        let input = json!({"command": text, "code": text, "sql": text, "url": text, "path": text, "to": text});
         let in_cmd = json!({"command": format!("cmd /c '{}'", text.replace('\'', "''"))});
         assert!(std::panic::catch_unwind(|| call("PowerShell", &in_cmd)).is_ok(), "cmd: {text:?}");
-        for name in ["Bash", "PowerShell", "mcp__db__execute"] {
+        assert!(std::panic::catch_unwind(|| recipients_named_in(&text).count()).is_ok(), "names: {text:?}");
+        for name in ["Bash", "PowerShell", "mcp__db__execute", "mcp__mail__send"] {
             assert!(std::panic::catch_unwind(|| call(name, &input)).is_ok(), "{name}: {text:?}");
         }
     }

@@ -1,6 +1,7 @@
 //! Tests of the analysis through its public interface. The commands here are text to analyze: none is ever run.
 
 mod classes;
+mod flow;
 mod fuzz;
 mod limits;
 mod tools;

@@ -1,12 +1,13 @@
 //! git's settings, its aliases, the commands that it runs and the files that it names.
 
-use super::discard;
+use super::{discard, remotes};
+use crate::effects::READ_WRITE;
 use crate::programs::args::Args;
 use crate::programs::operands;
 use crate::programs::run::{Run, inner};
 use crate::shell::{LOCAL_DATA, Shell, UNKNOWN};
 use crate::syntax::Dialect;
-use crate::{Risk, host, listed, path};
+use crate::{Access, Risk, host, listed, path};
 
 /// Settings and variables that hold a command for git to run.
 const COMMAND_SETTINGS: &str = "core.sshCommand core.pager core.editor core.fsmonitor sequence.editor diff.external \
@@ -29,19 +30,24 @@ pub(crate) fn git(shell: &mut Shell, run: Run<'_>) -> String {
     {
         note_remote(shell, name, url);
     } else if run.name == "clone" {
-        note_remote(shell, "origin", Args::parse(rest, CLONE_OPTIONS).operand(0));
+        let url = Args::parse(rest, CLONE_OPTIONS).operand(0);
+        note_remote(shell, "origin", url);
+        remotes::remember(shell, "origin", url);
     }
+    // What it learns of remotes holds for the commands after it.
+    remotes::note(shell, run, &Args::parse(rest, valued_options(run.name)));
     shell.subshell(|shell| {
         if let Some(folder) = global.value("--git-dir --work-tree") {
             shell.set("GIT_DIR", folder);
         }
         configure_from_variables(shell);
         for folder in global.values("-C") {
-            shell.path(run.step, folder);
+            shell.access(run.step, folder, &[]);
             shell.change_folder(folder);
         }
         for (key, value) in global.values("-c").map(|setting| setting.split_once('=').unwrap_or((setting, "true"))) {
             configure(shell, key, value);
+            remotes::configure(shell, run, key, value);
             if listed(COMMAND_SETTINGS, key) {
                 shell.evaluate(run.step, value.trim_start_matches('!'), Dialect::Bash, "");
             }
@@ -139,8 +145,8 @@ fn follow_alias(shell: &mut Shell, run: Run<'_>) {
     }
 }
 
-fn subcommand(shell: &mut Shell, run: Run<'_>) -> String {
-    let valued = match run.name {
+fn valued_options(subcommand: &str) -> &'static str {
+    match subcommand {
         "checkout" | "switch" => "-b -B -c -C --orphan --conflict",
         "restore" => "-s --source",
         "clean" => "-e --exclude",
@@ -153,8 +159,22 @@ fn subcommand(shell: &mut Shell, run: Run<'_>) -> String {
         "clone" => CLONE_OPTIONS,
         "init" | "worktree" => "-b -B --initial-branch",
         _ => "",
-    };
-    let args = Args::parse(run.args, valued);
+    }
+}
+
+/// What a subcommand does to the files that it is given.
+fn accesses(subcommand: &str, args: &Args<'_>) -> &'static [Access] {
+    match subcommand {
+        "rm" | "clean" if !args.has("--cached -n --dry-run") => &[Access::Delete],
+        "mv" => &[Access::Read, Access::Write, Access::Delete],
+        "checkout" | "restore" | "stash" | "clone" | "init" | "worktree" | "submodule" | "config" => READ_WRITE,
+        _ => &[Access::Read],
+    }
+}
+
+fn subcommand(shell: &mut Shell, run: Run<'_>) -> String {
+    let args = Args::parse(run.args, valued_options(run.name));
+    let accesses = accesses(run.name, &args);
     if args.has("-h --help") {
         return String::new();
     }
@@ -172,20 +192,22 @@ fn subcommand(shell: &mut Shell, run: Run<'_>) -> String {
         "commit" | "stash" | "tag" | "merge" | "notes" | "grep" => {
             let operands = args.operands.iter().skip(usize::from(run.name == "grep" && !args.has("-e")));
             args.values("-F --file").for_each(|file| shell.path(run.step, file));
-            operands.for_each(|operand| shell.mention(run.step, operand));
+            operands.for_each(|operand| shell.mention(run.step, operand, accesses));
         }
         "show" | "cat-file" => {
             // `HEAD:.env` names a file.
-            args.operands.iter().for_each(|name| shell.mention(run.step, name.rsplit(':').next().unwrap_or(name)));
+            args.operands
+                .iter()
+                .for_each(|name| shell.mention(run.step, name.rsplit(':').next().unwrap_or(name), accesses));
         }
         "config" => {
             args.values("-f --file").for_each(|file| shell.path(run.step, file));
             if args.operand(0).ends_with("url") && args.operands.len() == 2 {
-                shell.mention(run.step, args.operand(1));
+                shell.mention(run.step, args.operand(1), &[]);
             }
         }
         "branch" | "switch" | "check-ignore" => {}
-        _ => operands::unknown(shell, Run { name: "git", ..run }),
+        _ => operands::accessed(shell, Run { name: "git", ..run }, accesses),
     }
     match (run.name, args.operand(0)) {
         ("submodule", "foreach") => {

@@ -2,5 +2,6 @@
 
 mod command;
 mod discard;
+mod remotes;
 
 pub(super) use command::{dashed, git};

@@ -73,7 +73,7 @@ pub(super) fn command(shell: &mut Shell, run: Run<'_>) -> Option<String> {
             if has("mir purge") && !has("l") {
                 shell.remove(step, destination, Reach::Tree)
             } else {
-                shell.path(step, destination)
+                shell.write(step, destination)
             }
         }
         "reg" => {

@@ -51,7 +51,7 @@ pub(in crate::programs) fn cmdlet(shell: &mut Shell, run: Run<'_>) -> Option<Str
     if output.is_none() {
         // The reader of unknown programs takes a list for one word.
         let lists = run.args.iter().filter(|word| word.contains('\n') && !word.contains(' '));
-        lists.flat_map(|list| items(list)).for_each(|item| shell.mention(run.step, item));
+        lists.flat_map(|list| items(list)).for_each(|item| shell.mention(run.step, item, crate::effects::READ_WRITE));
     }
     output.map(|output| if output.is_empty() || output.ends_with('\n') { output } else { output + "\n" })
 }
@@ -66,12 +66,12 @@ fn change(shell: &mut Shell, run: Run<'_>) -> Option<()> {
         "add-content" => files::write(shell, run, parameters, true),
         "compress-archive" => {
             parameters.paths(run.input).iter().for_each(|path| shell.tree(run.step, path));
-            shell.path(run.step, parameters.take("destination destinationpath").unwrap_or_default());
+            shell.write(run.step, parameters.take("destination destinationpath").unwrap_or_default());
         }
         "set-location" | "push-location" => {
             let default = if run.name == "set-location" { "~" } else { "." };
             let folder = parameters.paths(run.input).first().copied().unwrap_or(default);
-            shell.path(run.step, folder);
+            shell.access(run.step, folder, &[]);
             shell.change_folder(folder);
         }
         "pop-location" => shell.change_folder("-"),
@@ -148,6 +148,8 @@ fn request(shell: &mut Shell, run: Run<'_>, mut parameters: Parameters<'_>) -> S
     let body = parameters.named("body form").unwrap_or(run.input);
     shell.path(run.step, file.unwrap_or_default());
     parameters.named("outfile").into_iter().for_each(|path| shell.overwrite(run.step, path));
+    let has_secret = parameters.named("headers").is_some_and(crate::flow::payload::in_text);
+    shell.request(run.step, url, file.is_some() || !body.trim().is_empty() || has_secret);
     let is_remote = shell.host(run.step, url);
     shell.flag_if(is_remote && (file.is_some() || body.contains(LOCAL_DATA)), run.step, Risk::Upload);
     if let Some(risk) = api::destroyed_by(parameters.named("method").unwrap_or_default(), url, body) {

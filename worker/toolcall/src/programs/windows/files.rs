@@ -5,7 +5,7 @@ use crate::path::file_name;
 use crate::programs::run::Run;
 use crate::shell::{MAX_ARGUMENTS, Shell, StepId, UNKNOWN};
 use crate::target::{Reach, is_everything};
-use crate::{Risk, listed};
+use crate::{Access, Risk, listed};
 
 /// The names that `-Filter` or `-Include` keeps. Windows PowerShell ignores `-Include` beside `-LiteralPath`.
 fn kept_names<'a>(parameters: &Parameters<'a>, filter: Option<&'a str>) -> Vec<&'a str> {
@@ -83,11 +83,12 @@ pub(super) fn copy<'a>(shell: &mut Shell, run: Run<'a>, mut parameters: Paramete
     shell.truncate_if(sources.len() == MAX_ARGUMENTS);
     let takes_folders = moves || parameters.has("recurse");
     for source in &sources {
-        if takes_folders { shell.tree(run.step, source) } else { shell.path(run.step, source) }
+        let accesses: &[Access] = if moves { &[Access::Read, Access::Delete] } else { &[Access::Read] };
+        if takes_folders { shell.access_tree(run.step, source, accesses) } else { shell.path(run.step, source) }
     }
     let destination = parameters.take("destination").unwrap_or_default();
     if parameters.pretends() || moves && !parameters.has("force") {
-        shell.path(run.step, destination);
+        shell.write(run.step, destination);
     } else {
         shell.overwrite_with(run.step, destination, &sources);
     }
@@ -102,7 +103,7 @@ pub(super) fn write<'a>(shell: &mut Shell, run: Run<'a>, mut parameters: Paramet
     let spares = appends || parameters.pretends() || parameters.has("noclobber");
     for path in paths {
         if spares {
-            shell.path(run.step, path)
+            shell.write(run.step, path)
         } else {
             shell.overwrite(run.step, path)
         }
@@ -125,7 +126,7 @@ pub(super) fn create<'a>(shell: &mut Shell, run: Run<'a>, mut parameters: Parame
         if overwrites {
             shell.overwrite(run.step, path)
         } else {
-            shell.path(run.step, path)
+            shell.write(run.step, path)
         }
         if is_folder {
             shell.note_new_folder(path);

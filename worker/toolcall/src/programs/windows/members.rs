@@ -9,7 +9,7 @@ use crate::programs::text::SOME;
 use crate::shell::{DOWNLOADED, MAX_ARGUMENTS, Shell, UNKNOWN};
 use crate::syntax::{Dialect, ENTRY, SCRIPT_BLOCK};
 use crate::target::Reach;
-use crate::{Risk, listed};
+use crate::{Access, Risk, listed};
 
 /// Members that give the value itself, as far as its text goes.
 const UNCHANGED: &str = "fullname path providerpath pspath source definition mycommand content tostring trim trimend \
@@ -45,10 +45,18 @@ pub(super) fn member(shell: &mut Shell, run: Run<'_>) -> String {
             shell.remove_argument(run.step, first, Reach::Tree);
             String::new()
         }
+        "uploadstring" | "uploaddata" | "uploadvalues" | "postasync" | "putasync" => {
+            shell.host(run.step, first);
+            shell.request(run.step, first, true);
+            DOWNLOADED.to_owned()
+        }
         "downloadstring" | "downloaddata" | "downloadfile" | "getstringasync" | "uploadfile" => {
             let is_remote = shell.host(run.step, first);
-            run.args.iter().skip(1).last().into_iter().for_each(|file| shell.path(run.step, file));
-            shell.flag_if(is_remote && run.name == "uploadfile", run.step, Risk::Upload);
+            let uploads = run.name == "uploadfile";
+            shell.request(run.step, first, uploads);
+            let access = if uploads { Access::Read } else { Access::Write };
+            run.args.iter().skip(1).last().into_iter().for_each(|file| shell.access(run.step, file, &[access]));
+            shell.flag_if(is_remote && uploads, run.step, Risk::Upload);
             DOWNLOADED.to_owned()
         }
         _ => operator(shell, run, value, first).unwrap_or_else(|| derived_from(&format!("{value}{first}"))),
@@ -134,12 +142,13 @@ fn static_member(shell: &mut Shell, run: Run<'_>, type_name: &str) -> String {
         ("file", "delete") => shell.remove_argument(step, first, Reach::File),
         ("file", "copy" | "move") => {
             shell.path(step, first);
-            if argument(2) == "true" { shell.overwrite(step, argument(1)) } else { shell.path(step, argument(1)) }
+            if argument(2) == "true" { shell.overwrite(step, argument(1)) } else { shell.write(step, argument(1)) }
         }
         ("file", name) if name.starts_with("write") || name.starts_with("create") => {
             shell.overwrite(step, first);
             shell.store(first, argument(1), false);
         }
+        ("file", name) if name.starts_with("append") => shell.write(step, first),
         ("file" | "directory", _) | ("streamreader", "new") => {
             shell.path(step, first);
             return shell.read(first);

@@ -1,0 +1,62 @@
+//! `gh` and `glab`.
+
+use crate::flow::GISTS;
+use crate::programs::args::Args;
+use crate::programs::run::Run;
+use crate::shell::Shell;
+use crate::{Recipient, listed};
+
+const VALUED: &str = "-R -X -f -F -H -q -b -t -m --repo --method --field --raw-field --header --jq --input --hostname \
+    --body --body-file --title --message --description --notes --json --template";
+const WRITING: &str = "create new comment note edit update review upload set run add";
+
+pub(super) fn note(shell: &mut Shell, run: Run<'_>) {
+    let args = Args::parse(run.args, VALUED);
+    let (group, verb) = (args.operand(0), args.operand(1));
+    let configured = shell.setting(if run.name == "gh" { "GH_HOST" } else { "GITLAB_HOST" });
+    let own_server = args.value("--hostname").or(configured.as_deref());
+    let server = own_server.unwrap_or(if run.name == "gh" { "github.com" } else { "gitlab.com" });
+    if group == "api" {
+        return api(shell, run, &args, server);
+    }
+    if group == "search"
+        || listed("issue pr mr gist snippet release repo discussion", group)
+            && listed("view list diff download clone", verb)
+    {
+        shell.read_outside_content();
+    }
+    if !listed(WRITING, verb) && !args.has("--comment --body") {
+        return;
+    }
+    if listed("gist snippet", group) {
+        let server = if server == "github.com" { GISTS } else { server };
+        shell.host(run.step, server);
+        return shell.send_to(run.step, server);
+    }
+    let in_variable = shell.setting("GH_REPO");
+    let by_url = args.operands.get(2).copied().filter(|operand| operand.contains("://"));
+    let created = (group == "repo" && args.has("--push")).then(|| args.operand(2));
+    // With no repository named, it is the project's own, as for `git push origin`.
+    match by_url.or(created).or(args.value("-R --repo")).or(in_variable.as_deref()) {
+        Some(url) if url.contains("://") || url.matches('/').count() > 1 => shell.send_to(run.step, url),
+        Some(repository) if repository.contains('/') => shell.send_to(run.step, &format!("{server}/{repository}")),
+        Some(_) => shell.send(run.step, Recipient::Unknown),
+        None => own_server.into_iter().for_each(|server| shell.send_to(run.step, server)),
+    }
+}
+
+fn api(shell: &mut Shell, run: Run<'_>, args: &Args<'_>, server: &str) {
+    const FIELDS: &str = "-f -F --field --raw-field --input";
+    shell.read_outside_content();
+    let endpoint = args.operand(1).trim_start_matches('/');
+    let has_body = args.has(FIELDS) && !args.value("-X --method").is_some_and(|method| listed("get", method));
+    // Placeholders stand for the project's own repository. GraphQL names what it changes by ids that say nothing.
+    let is_own = ["repos/{owner}/{repo}", "repos/:owner/:repo", "projects/:", "graphql"];
+    if endpoint.contains("://") {
+        shell.request(run.step, endpoint, has_body);
+    } else if has_body && !listed("github.com gitlab.com", server) {
+        shell.send_to(run.step, server);
+    } else if has_body && !is_own.iter().any(|start| endpoint.starts_with(start)) {
+        shell.send_to(run.step, &format!("https://{}{server}/{endpoint}", if run.name == "gh" { "api." } else { "" }));
+    }
+}
