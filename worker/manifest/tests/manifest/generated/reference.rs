@@ -8,13 +8,18 @@ use super::cell;
 
 const INTRODUCTION: &str = "# Resource reference
 
-Every field of [PolicyRule](#policyrule), [PolicyException](#policyexception), [SecretRef](#secretref) and
-[HookEndpoint](#hookendpoint). All are namespaced, in `hookgate.dev/v1alpha1`. `kubectl explain policyrule.spec` says the same, and `kubectl get hookgate` lists them all.
-[Writing rules](rules.md) and [Endpoints](endpoints.md) say how the fields work together.
+This page lists every field of [PolicyRule](#policyrule), [PolicyException](#policyexception), [DataIndex](#dataindex),
+[SecretRef](#secretref) and [HookEndpoint](#hookendpoint). All are namespaced, and have the API version `hookgate.dev/v1alpha1`.
+In a cluster, `kubectl explain policyrule.spec` shows the same descriptions. To learn how the fields work together, read
+[Writing rules](rules.md) and [Endpoints](endpoints.md).
 
 A null is the same as an absent field. Unless its row says otherwise, a text holds up to 4,096 characters, and a list or a map
 up to 1,024 items. A duration is written `500ms`, `4s` or `1h30m`, and a time `2027-03-01T00:00:00Z`.
 ";
+
+/// Fields that are Kubernetes' own, and which its manual describes better.
+const POD_FIELDS: [&str; 4] = ["affinity", "resources", "tolerations", "topologySpreadConstraints"];
+const POD_REFERENCE: &str = "https://kubernetes.io/docs/reference/kubernetes-api/workload-resources/pod-v1/";
 
 pub(super) fn page() -> String {
     let [endpoint, rule, secret_ref, exception, index] = hookgate_crds::definitions();
@@ -63,6 +68,9 @@ impl<'a> Tables<'a> {
     }
 
     fn kind_of(&mut self, path: &str, schema: &'a Value) -> String {
+        if path.strip_prefix("spec.pod.").is_some_and(|field| POD_FIELDS.contains(&field)) {
+            return format!("[as in a Pod]({POD_REFERENCE})");
+        }
         let most = |keyword: &str, unit: &str| match schema[keyword].as_u64() {
             None | Some(1024) => String::new(),
             Some(4096 | 32768) if keyword == "maxLength" => String::new(),
