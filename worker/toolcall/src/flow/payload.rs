@@ -20,7 +20,7 @@ const MAX_PHRASE_BYTES: usize = 64;
 /// Whether asking for `url` hands data to its host.
 pub(crate) fn in_url(url: &str) -> bool {
     // The question mark in `${NAME:?}` starts no query.
-    let url = &url.replace(":?}", "}");
+    let url: &str = &url.replace(":?}", "}");
     let host = host::of(url);
     if host.as_ref().is_some_and(|host| listed(READ_ONLY_HOSTS, host.trim_start_matches("www."))) {
         return false;
