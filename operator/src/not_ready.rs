@@ -5,7 +5,7 @@ use std::fmt;
 /// The most problems that one message lists.
 const MAX_LISTED: usize = 5;
 
-/// The reason of a `Ready` condition that is false. Users script against these names: see docs/endpoints.md.
+/// The reason of a `Ready` condition that is false. Users script against these names: see docs/status.md.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Reason {
     ApiError,
