@@ -6,6 +6,7 @@
 //! compares what is with what should be, so a missed event or a restart loses nothing.
 
 mod admin;
+mod anthropic;
 mod api;
 mod bundle;
 mod children;

@@ -7,6 +7,8 @@ use prometheus_client::{
     registry::{Metric, Registry},
 };
 
+use crate::anthropic::AnthropicMetrics;
+
 type Label<Value = &'static str> = [(&'static str, Value); 1];
 
 pub(crate) struct Metrics {
@@ -25,15 +27,17 @@ pub(crate) struct Metrics {
     pub endpoint_ready: Family<Label<String>, Gauge>,
     pub rules_rejected: Family<Label<String>, Gauge>,
     pub certificate_expiry: Family<Label, Gauge>,
+    pub anthropic: AnthropicMetrics,
+}
+
+pub(crate) fn add<M: Metric + Clone + Default>(registry: &mut Registry, name: &str, help: &str) -> M {
+    let metric = M::default();
+    registry.register(name, help, metric.clone());
+    metric
 }
 
 impl Metrics {
     pub(crate) fn new() -> Self {
-        fn add<M: Metric + Clone + Default>(registry: &mut Registry, name: &str, help: &str) -> M {
-            let metric = M::default();
-            registry.register(name, help, metric.clone());
-            metric
-        }
         let mut registry = Registry::with_prefix("hookgate_operator");
         let buckets: fn() -> Histogram = || Histogram::new([0.001, 0.01, 0.05, 0.1, 0.25, 0.5, 1.0, 2.5, 10.0]);
         let reconcile_seconds = Family::new_with_constructor(buckets);
@@ -51,6 +55,7 @@ impl Metrics {
             endpoint_ready: add(all, "endpoint_ready", "Whether a HookEndpoint is Ready"),
             rules_rejected: add(all, "rules_rejected", "Selected rules whose newest revision does not run"),
             certificate_expiry: add(all, "certificate_expiry_timestamp_seconds", "When a certificate ends"),
+            anthropic: AnthropicMetrics::new(all),
             memory: [
                 (add(all, "memory_bytes", "Resident memory"), "VmRSS:"),
                 (add(all, "memory_peak_bytes", "The most resident memory so far"), "VmHWM:"),

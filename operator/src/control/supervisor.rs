@@ -66,6 +66,7 @@ async fn run_loops(leadership: Arc<Leadership>, endpoint: Arc<Endpoint>) {
     let report = |step, why: Option<&_>| endpoint.report(step, why);
     tokio::select! {
         () = endpoint.ended.cancelled() => {}
+        never = crate::anthropic::run(&leadership, &endpoint) => match never {},
         never = repeat(Keep(&store), wake(&[&of_all, &of_store]), metrics, report) => match never {},
         never = repeat(keys, wake(&[&of_all, &of_parts, &of_keys]), metrics, report) => match never {},
         never = repeat(rules, wake(&[&of_all, &of_parts, &of_rules]), metrics, report) => match never {},

@@ -7,6 +7,7 @@ use std::{
 };
 
 use hookgate_sync::Traffic;
+use jiff::Timestamp;
 
 const WINDOW: Duration = Duration::from_secs(60);
 /// Reports within one second are added up, so the history has a fixed size.
@@ -22,6 +23,8 @@ pub(crate) struct Health {
     /// The last config-test frame, and how many came in step with no other frame between them.
     probes: Option<(Instant, u32)>,
     pub signs: Signs,
+    /// When a pod last reported a frame that was no config-test frame.
+    pub last_frame: Option<Timestamp>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -50,6 +53,7 @@ impl Health {
 
         if traffic.frames > 0 {
             (self.probes, self.signs.breaker_tripped) = (None, Some(false));
+            self.last_frame = Some(Timestamp::now());
         } else if traffic.config_tests > 0 {
             let in_step =
                 self.probes.filter(|(at, _)| traffic.config_tests == 1 && PROBE_GAP.contains(&now.duration_since(*at)));

@@ -12,6 +12,7 @@ use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
 use crate::{
+    anthropic,
     bundle::{Bundle, PerPart},
     names::Owner,
     not_ready::NotReady,
@@ -49,6 +50,8 @@ pub(crate) struct Endpoint {
     pub sightings: Latest<BTreeMap<String, Sighting>>,
     /// From `stream`.
     pub health: Latest<Health>,
+    /// From `anthropic`.
+    pub anthropic: anthropic::State,
 }
 
 impl Endpoint {
@@ -67,6 +70,7 @@ impl Endpoint {
             offered: Latest::new(PerPart::new(), progress),
             sightings: Latest::new(BTreeMap::new(), progress),
             health: Latest::new(Health::default(), progress),
+            anthropic: anthropic::State::new(progress),
         }
     }
 

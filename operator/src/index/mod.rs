@@ -21,8 +21,7 @@ use k8s_openapi::{
 use kube::{Api, ResourceExt, api::DynamicObject, runtime::watcher};
 use listings::Listings;
 pub(crate) use pod::{Trouble, WorkerPod};
-use secrets::Secrets;
-pub(crate) use secrets::summarize;
+pub(crate) use secrets::{Secrets, summarize};
 pub(crate) use selection::Selection;
 use tokio::task::JoinSet;
 use watch::{Indexed, Source, Watch};

@@ -9,6 +9,7 @@ use super::{
     warnings::{self, BREAKER, load_balancer},
 };
 use crate::{
+    anthropic::Report,
     children::live::is_rolled_out,
     config::Config,
     index::Trouble,
@@ -28,6 +29,10 @@ pub(super) fn status(
     for (kind, message) in warnings::all(view, was_tripped, config) {
         conditions.warn(kind, &message);
     }
+    let anthropic = view.anthropic.clone().unwrap_or_else(|| Report::written_in(before));
+    for warning in &anthropic.warnings {
+        conditions.warn(warning.kind, &warning.message);
+    }
     let desired = view.deployment.as_ref().and_then(|deployment| deployment.spec.as_ref()?.replicas);
     Some(HookEndpointStatus {
         observed_generation: generation,
@@ -37,7 +42,7 @@ pub(super) fn status(
         // An operator that cannot read the stored rules knows no better than the last one what runs.
         rules: view.rules.as_ref().map_or(&before.rules, |rules| &rules.counts).clone(),
         policy_digest: view.rules.as_ref().map_or(&before.policy_digest, |rules| &rules.digest).clone(),
-        anthropic: before.anthropic.clone(),
+        anthropic: anthropic.status,
         conditions: conditions.list,
     })
 }

@@ -114,10 +114,7 @@ fn write<K: Custom>(
 ) -> Option<Write> {
     let status = status.filter(|status| *status != resource.status)?;
     let mut patch = json!(status);
-    // A merge patch removes a field only if told to.
-    for field in json!(resource.status).as_object().into_iter().flat_map(|fields| fields.keys()) {
-        patch.as_object_mut()?.entry(field).or_insert(Value::Null);
-    }
+    null_removed(&mut patch, &json!(resource.status));
     let version = &resource.metadata.resource_version;
     Some(Write {
         object: ObjectReference { resource_version: version.clone(), ..resource.object_ref(&()) },
@@ -125,4 +122,24 @@ fn write<K: Custom>(
         patch: json!({"metadata": {"resourceVersion": version}, "status": patch}),
         news: news(conditions(&resource.status), conditions(&status)),
     })
+}
+
+/// A merge patch removes a field only if told to.
+fn null_removed(patch: &mut Value, before: &Value) {
+    let (Some(patch), Some(before)) = (patch.as_object_mut(), before.as_object()) else { return };
+    for (field, before) in before {
+        null_removed(patch.entry(field).or_insert(Value::Null), before);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_patch_removes_fields_at_any_depth() {
+        let mut patch = json!({"anthropic": {"enabled": true}});
+        null_removed(&mut patch, &json!({"url": "a", "anthropic": {"enabled": false, "shadow": true}}));
+        assert_eq!(patch, json!({"url": null, "anthropic": {"enabled": true, "shadow": null}}));
+    }
 }

@@ -8,6 +8,7 @@ use k8s_openapi::api::{apps::v1::Deployment, core::v1::Service, networking::v1::
 use serde::{Deserialize, de::DeserializeOwned};
 
 use crate::{
+    anthropic::Report,
     children::{ChildKind, live},
     endpoint::{Admission, ChildrenOutcome, Endpoint, KeysOutcome, RulesOutcome, Signs, Worker},
     index::{Index, Selection, WorkerPod},
@@ -32,6 +33,7 @@ pub(super) struct View {
     pub failing: BTreeMap<&'static str, NotReady>,
     pub workers: BTreeMap<String, Worker>,
     pub signs: Signs,
+    pub anthropic: Option<Report>,
     /// From the watch, so a pod that has lost its stream still counts.
     pub pods: Vec<Arc<WorkerPod>>,
     pub deployment: Option<Deployment>,
@@ -97,6 +99,7 @@ impl View {
             children: endpoint.children.get(),
             workers: endpoint.workers.get(),
             signs: endpoint.health.read(|health| health.signs),
+            anthropic: endpoint.anthropic.report.get(),
             pods: index.pods_of(&owner.key),
             deployment: child(index, owner, ChildKind::DEPLOYMENT, &mut failing),
             service: child(index, owner, ChildKind::SERVICE, &mut failing),

@@ -77,3 +77,22 @@ CREATE TABLE releases (
     person TEXT NOT NULL DEFAULT '',
     PRIMARY KEY (endpoint, item, reply_id)
 );
+
+-- From Anthropic's activity feed: when inspection stopped and resumed, and each request that passed unread or was denied
+-- without a record here. It names nobody.
+CREATE TABLE activity (
+    endpoint TEXT NOT NULL,
+    id TEXT NOT NULL,
+    time_ms BIGINT NOT NULL,
+    kind TEXT NOT NULL,
+    -- A missed denial's reference, or else empty.
+    reference_id TEXT NOT NULL,
+    PRIMARY KEY (endpoint, id)
+);
+CREATE INDEX activity_by_kind ON activity (kind, time_ms);
+
+-- Up to when each endpoint's activity is stored, in Unix microseconds like the feed's own times.
+CREATE TABLE activity_positions (
+    endpoint TEXT NOT NULL PRIMARY KEY,
+    position_us BIGINT NOT NULL
+);

@@ -7,6 +7,7 @@
 //!
 //! A worker holds a [`Recorder`], which counts ordinary frames in memory and does the regular writing and deleting.
 
+mod activity;
 mod address;
 mod conversations;
 mod counts;
@@ -20,6 +21,7 @@ mod retention;
 mod schema;
 mod sql;
 
+pub use activity::{ActivityKind, ActivityRow, Gap, GapCause, Inspection};
 pub use address::Address;
 pub use conversations::Conversations;
 pub use database::Database;

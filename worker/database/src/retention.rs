@@ -17,6 +17,7 @@ impl Database {
         while !self.fetch::<()>(Statement::new(records, values.clone())).await?.is_empty() {}
 
         for delete in [
+            "DELETE FROM activity WHERE endpoint = ? AND kind IN ('failed_open', 'missed_denial') AND time_ms < ?",
             "DELETE FROM frame_counts WHERE endpoint = ? AND hour_ms < ?",
             "DELETE FROM offers WHERE endpoint = ? AND expires_ms < ?",
             "DELETE FROM releases WHERE endpoint = ? AND expires_ms < ?",
