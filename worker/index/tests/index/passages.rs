@@ -1,0 +1,108 @@
+use std::io::Cursor;
+
+use fastrand::Rng;
+use hookgate_index::{DocumentsBuilder, Index, Key, Source, Wanted};
+
+use crate::hits;
+
+/// Words of which a few are frequent, with some numbers among them.
+fn prose(rng: &mut Rng, len: usize) -> Vec<String> {
+    let word = |_| match 5000f64.powf(rng.f64()) as u32 {
+        rank if rank % 17 == 0 => rank.to_string(),
+        rank => format!("w{rank:x}"),
+    };
+    (0..len).map(word).collect()
+}
+
+fn sources<'a>(index: &'a Index, min_words: usize, text: &str) -> Vec<Source<'a>> {
+    hits(index, Wanted::Passages { min_words }, text).into_iter().map(|hit| hit.source).collect()
+}
+
+fn library(rng: &mut Rng) -> (Vec<String>, Index) {
+    let words = prose(rng, 20_000);
+    let index = Index::of_documents(&[("other", prose(rng, 5000).join(" ")), ("plan", words.join(" "))]).unwrap();
+    (words, index)
+}
+
+#[test]
+fn a_copy_of_min_words_is_always_found_and_one_nine_words_shorter_never() {
+    let rng = &mut Rng::with_seed(1);
+    let (words, index) = library(rng);
+    for round in 0..3000 {
+        let min_words = [10, 30, 100][round % 3];
+        let (start, width) = (rng.usize(..words.len() - min_words), rng.usize(1..15));
+        let gutter = [|_| String::new(), |line| format!("{line:6}\t"), |line| format!("{line:6}→")][rng.usize(..3)];
+        let text = |len: usize| {
+            let own: Vec<_> = (0..12).map(|at| format!("own{round}x{at}")).collect();
+            let all = [&own, &words[start..start + len], &own].concat();
+            let lines = all.chunks(width).enumerate().map(|(line, words)| gutter(line + 1) + &words.join(" ") + "\r\n");
+            lines.collect::<String>().to_uppercase()
+        };
+        assert_eq!(sources(&index, min_words, &text(min_words)), [Source::Document("plan")], "{}", text(min_words));
+        assert_eq!(sources(&index, min_words, &text(min_words - 9)), []);
+    }
+}
+
+#[test]
+fn a_copy_is_found_wherever_it_lies_in_a_long_text() {
+    let rng = &mut Rng::with_seed(2);
+    let (words, index) = library(rng);
+    for before in (8100..8320).step_by(7) {
+        let text = ["own ".repeat(before), words[500..530].join(" "), " own".repeat(400)].concat();
+        assert_eq!(sources(&index, 30, &text).len(), 1, "after {before} words");
+    }
+    let whole = words.join(" ");
+    let spans: Vec<_> =
+        hits(&index, Wanted::Passages { min_words: 30 }, &whole).into_iter().map(|hit| hit.span).collect();
+    assert_eq!((spans.len(), spans[0].clone()), (1, 0..whole.len()));
+}
+
+#[test]
+fn a_changed_word_in_thirty_does_not_hide_a_copy() {
+    let rng = &mut Rng::with_seed(3);
+    let (words, index) = library(rng);
+    for _ in 0..300 {
+        let mut copy = words[rng.usize(..19_000)..][..200].to_vec();
+        for at in (rng.usize(..30)..200).step_by(30) {
+            copy[at] = ["changed", "", "two more"][rng.usize(..3)].into();
+        }
+        assert_eq!(sources(&index, 100, &copy.join(" ")), [Source::Document("plan")]);
+    }
+}
+
+#[test]
+fn scripts_without_spaces_are_counted_in_characters() {
+    let text =
+        "取締役会は来年度の第二四半期に北関東の三つの工場を閉鎖し、生産を新しい拠点へ移すことを全会一致で決議した。";
+    let index = Index::of_documents(&[("議事録", text)]).unwrap();
+    let copy = "要約して：来年度の第二四半期に北関東の三つの\n工場を閉鎖し、生産を新しい拠";
+    assert_eq!(sources(&index, 30, copy), [Source::Document("議事録")]);
+    assert_eq!(
+        sources(&index, 30, "来年度の第二四半期に北関東の三つの店を開きます。どう思いますか。教えてください。"),
+        []
+    );
+}
+
+#[test]
+fn shared_phrases_and_rows_of_zeros_are_no_passage() {
+    let rng = &mut Rng::with_seed(4);
+    let words = prose(rng, 2000);
+    let index = Index::of_documents(&[("plan", words.join(" ") + &" 0".repeat(12))]).unwrap();
+    let scattered: Vec<_> = words.chunks(12).rev().step_by(9).map(|phrase| phrase.join(" ")).collect();
+    assert_eq!(sources(&index, 30, &scattered.join(" ")), []);
+    assert_eq!(sources(&index, 30, &"0, ".repeat(500)), []);
+}
+
+#[test]
+fn an_excluded_text_is_subtracted() {
+    let rng = &mut Rng::with_seed(5);
+    let (template, secret) = (prose(rng, 100).join(" "), prose(rng, 30).join(" "));
+    let (key, mut bytes) = (Key::new(&"k".repeat(16)).unwrap(), Vec::new());
+    let mut builder = DocumentsBuilder::new(&key, Cursor::new(Vec::new()));
+    builder.exclude(&template);
+    builder.add("minutes", &format!("{template}\n{secret}\n{template}")).unwrap();
+    builder.finish(0, &mut bytes).unwrap();
+    let index = Index::open(bytes, &key).unwrap();
+    assert_eq!(sources(&index, 30, &template), []);
+    assert_eq!(sources(&index, 30, &secret), [Source::Document("minutes")]);
+}
