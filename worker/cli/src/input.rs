@@ -46,3 +46,8 @@ pub(crate) fn progress(total: Option<u64>) -> anyhow::Result<ProgressBar> {
     };
     Ok(bar.with_style(ProgressStyle::with_template(template)?).with_finish(ProgressFinish::AndClear))
 }
+
+/// Parses a bucket's `--option`.
+pub(crate) fn option(text: &str) -> Result<(String, String), &'static str> {
+    text.split_once('=').map(|(name, value)| (name.to_owned(), value.to_owned())).ok_or("write NAME=VALUE")
+}

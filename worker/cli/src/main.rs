@@ -8,6 +8,7 @@ mod database;
 mod doctor;
 mod drill;
 mod except;
+mod index;
 mod input;
 mod kept_key;
 mod migrate;
@@ -44,6 +45,7 @@ enum Command {
     Send(send::Args),
     Check(check::Args),
     Scan(scan::Args),
+    Index(index::Args),
     Replay(replay::Args),
     Report(report::Args),
     Except(except::Args),
@@ -61,6 +63,7 @@ fn main() -> ExitCode {
         Command::Send(args) => send::run(&args),
         Command::Check(args) => check::run(&args),
         Command::Scan(args) => scan::run(&args),
+        Command::Index(args) => index::run(&args),
         Command::Replay(args) => replay::run(&args),
         Command::Report(args) => report::run(&args),
         Command::Except(args) => except::run(&args),

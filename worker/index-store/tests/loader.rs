@@ -27,9 +27,12 @@ async fn the_last_good_index_outlives_every_kind_of_bad_object() {
     let path = folder.path().join("not yet/our index.hgx");
     let (sender, mut states) = mpsc::unbounded_channel();
     let report = move |state: &State| {
-        let _ = sender.send((state.index.as_ref().map(|it| it.summary().rows), state.error.as_ref().map(|it| it.reason())));
+        let _ =
+            sender.send((state.index.as_ref().map(|it| it.summary().rows), state.error.as_ref().map(|it| it.reason())));
     };
-    tokio::spawn(loader(Url::from_file_path(&path).unwrap().as_str(), folder.path()).follow(Duration::from_millis(5), report));
+    tokio::spawn(
+        loader(Url::from_file_path(&path).unwrap().as_str(), folder.path()).follow(Duration::from_millis(5), report),
+    );
     assert_eq!(states.recv().await, Some((None, Some("NotFound"))));
     fs::create_dir(path.parent().unwrap()).unwrap();
 

@@ -71,7 +71,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "TIME", value_parser = period::instant)]
     at: Option<Timestamp>,
     /// An option of the bucket, as in audit.archive.options; may be repeated
-    #[arg(long, value_name = "NAME=VALUE", value_parser = option)]
+    #[arg(long, value_name = "NAME=VALUE", value_parser = crate::input::option)]
     option: Vec<(String, String)>,
     #[command(flatten)]
     fingerprints: FingerprintArgs,
@@ -147,8 +147,4 @@ fn judge(input: Input, at: Timestamp, sides: [&Side; 2]) -> anyhow::Result<(Tall
 fn percent(text: &str) -> Result<i32, &'static str> {
     let number = text.strip_suffix('%').unwrap_or(text).parse().ok();
     number.filter(|number| (0..=100).contains(number)).ok_or("write a whole number from 0 to 100")
-}
-
-fn option(text: &str) -> Result<(String, String), &'static str> {
-    text.split_once('=').map(|(name, value)| (name.to_owned(), value.to_owned())).ok_or("write NAME=VALUE")
 }

@@ -5,6 +5,7 @@ mod caller;
 mod check;
 mod database;
 mod except;
+mod index;
 mod releases;
 mod replay;
 mod report;

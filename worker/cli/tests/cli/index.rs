@@ -1,0 +1,212 @@
+//! `hookgate index`.
+#![expect(clippy::unwrap_used, reason = "helpers of tests fail as tests do")]
+
+use std::{
+    fs,
+    io::{Cursor, Write},
+    process::Stdio,
+};
+
+use hookgate_index::{Index, Key, Query, Source, Wanted, search};
+use zip::{ZipWriter, write::SimpleFileOptions};
+
+use crate::{
+    hookgate,
+    workspace::{Ran, Workspace},
+};
+
+const TO: &str = "--key-file key --output out.hgx";
+const CLEAN: &str =
+    "name,email,account\nInês Brandão,ines@mail.example,44112290\nOliver Ashford,oa@mail.example,55003100\n";
+const MINUTES: &str =
+    "The board resolved to close three northern plants in the second quarter & to move all production";
+
+fn workspace() -> Workspace {
+    let workspace = Workspace::new();
+    workspace.write("key", "k".repeat(32) + "\n");
+    workspace
+}
+
+fn table(workspace: &Workspace, bytes: impl AsRef<[u8]>) -> Ran {
+    workspace.write("in", bytes);
+    workspace.run(&format!("index table in --columns name,email,account {TO}"))
+}
+
+fn output(workspace: &Workspace) -> Vec<u8> {
+    fs::read(workspace.write(".stdin", "").with_file_name("out.hgx")).unwrap()
+}
+
+fn found(workspace: &Workspace, wanted: Wanted, text: &str) -> Vec<String> {
+    let (index, mut found) = (Index::open(output(workspace), &Key::new(&"k".repeat(32)).unwrap()).unwrap(), Vec::new());
+    search(text, &[Query { index: &index, wanted }], None, &mut |_, hit| match hit.source {
+        Source::Row(row) => found.push(row.to_string()),
+        Source::Document(name) => found.push(name.into()),
+    })
+    .unwrap();
+    found
+}
+
+#[test]
+fn a_table_gives_the_same_index_however_it_was_saved() {
+    let workspace = workspace();
+    let clean = table(&workspace, CLEAN);
+    assert!(clean.out.contains("Indexed 2 rows. Each can be found") && clean.err.is_empty(), "{clean:?}");
+    let json = r#"{"Name": "In\u00eas Brandão", "email": "ines@mail.example", "account": 44112290.0, "tags": []}
+
+{"account": "55003100", "name": "Oliver Ashford", "email": "oa@mail.example"}"#;
+    let utf16 = format!("\u{feff}{}", CLEAN.replace(',', "\t")).encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let texts = [
+        format!("\u{feff}{}", CLEAN.replace('\n', "\r\n")),
+        format!("Customers, by name\n\n{};;\n", CLEAN.replace(',', ";").replace("name;email", " NAME ;\"E-Mail\"")),
+        CLEAN.replace("44112290", "44112290.0").replace("55003100\n", "5.5003100E+07"),
+        CLEAN.replace("Oliver", "name,email,account\nOliver"),
+        json.into(),
+    ];
+    for bytes in texts.map(String::into_bytes).into_iter().chain([utf16]) {
+        let ran = table(&workspace, &bytes);
+        assert_eq!((&ran.out, &ran.err), (&clean.out, &clean.err), "{}", String::from_utf8_lossy(&bytes));
+        assert_eq!(found(&workspace, Wanted::Records { columns: 3 }, CLEAN), ["1", "2"]);
+    }
+    workspace.write(".stdin", CLEAN);
+    assert_eq!(workspace.run(&format!("index table - --columns name,email,account {TO}")).out, clean.out);
+}
+
+#[test]
+fn a_table_that_cannot_be_read_is_explained_and_leaves_the_old_index() {
+    let workspace = workspace();
+    table(&workspace, CLEAN);
+    let old = output(&workspace);
+    let latin1: Vec<_> = CLEAN.chars().map(|c| c as u8).collect();
+    for (bytes, expected) in [
+        (
+            CLEAN.replace("account", "number").into_bytes(),
+            r#"no column "account"; its headings are ["name", "email", "number"]"#,
+        ),
+        (CLEAN[19..].into(), "none of its first 50 rows has a heading"),
+        (CLEAN.replace("Oliver Ashford", "Ashford, Oliver").into(), "line 3 has 4 cells under 3 headings"),
+        (CLEAN.replace("Inês", "\"Inês").into(), "a quote on line 2 is never closed"),
+        (latin1, "line 2 is not UTF-8"),
+        (CLEAN[..19].into(), "no rows"),
+        ("name,email,account\nJohn,,London\n".into(), "no cell is rare"),
+        (r#"{"name": "Oliver Ashford", "email": "oa@mail.example"}"#.into(), r#"no line has a field "account""#),
+        (r#"{"name": "Oliver Ashford", "#.into(), "line 1 is not one whole JSON object"),
+        (r#"[{"name": "Oliver Ashford"}]"#.into(), "JSON array"),
+        (Vec::new(), "it is empty"),
+    ] {
+        let ran = table(&workspace, bytes);
+        assert!(ran.code == 2 && ran.err.contains(expected) && !ran.err.contains("Ashford"), "{expected}: {ran:?}");
+        assert!(output(&workspace) == old);
+    }
+    let ran = workspace.run("index table in --columns name,email --key-file key --output key");
+    assert!(ran.code == 2 && ran.err.contains("is not an index"), "{ran:?}");
+}
+
+#[test]
+fn columns_that_do_not_help_are_named() {
+    let workspace = workspace();
+    let rows: String = (0..60).map(|row| format!("Oliver {row}th,o{row}@mail.example,4.41123E+11,open\n")).collect();
+    workspace.write("in", format!("name,email,account,status\n{rows}"));
+    let command = format!("index table in --columns name,email,account,status {TO}");
+    let ran = workspace.run(&command);
+    assert!(ran.err.contains(r#""account" has 60 cells left out for being rounded"#), "{ran:?}");
+    assert!(ran.code == 0 && ran.err.contains(r#""status" is too common"#), "{ran:?}");
+    assert_eq!(workspace.run(&format!("{command} --strict")).code, 2);
+}
+
+#[test]
+fn a_killed_build_leaves_the_old_index_and_nothing_else() {
+    let workspace = workspace();
+    table(&workspace, CLEAN);
+    let (old, folder) = (output(&workspace), workspace.write("in", "").with_file_name(""));
+    let files = || fs::read_dir(&folder).unwrap().count();
+    let before = files();
+    let mut command = hookgate();
+    command
+        .args(format!("index table --columns name,email {TO}").split(' '))
+        .current_dir(&folder)
+        .env("TMPDIR", &folder);
+    let mut build = command.stdin(Stdio::piped()).spawn().unwrap();
+    // More than a pipe holds, so the build is under way.
+    build.stdin.as_mut().unwrap().write_all(CLEAN.repeat(20_000).as_bytes()).unwrap();
+    build.kill().unwrap();
+    build.wait().unwrap();
+    assert!(output(&workspace) == old && files() == before);
+}
+
+fn docx(body: &str) -> Vec<u8> {
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    zip.start_file("word/document.xml", SimpleFileOptions::default()).unwrap();
+    write!(zip, r#"<w:document xmlns:w="w"><w:body><w:p>{body}</w:p></w:body></w:document>"#).unwrap();
+    zip.finish().unwrap().into_inner()
+}
+
+fn pdf(pages: &[&str]) -> String {
+    let kids: String = (0..pages.len()).map(|page| format!("{} 0 R ", 4 + 2 * page)).collect();
+    let mut objects = vec![
+        "<</Type/Catalog/Pages 2 0 R>>".to_owned(),
+        format!(
+            "<</Type/Pages/Kids[{kids}]/Count {}/MediaBox[0 0 612 792]/Resources<</Font<</F 3 0 R>>>>>>",
+            pages.len()
+        ),
+        "<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>".into(),
+    ];
+    for text in pages {
+        let content = format!("BT /F 9 Tf 20 700 Td ({text}) Tj ET");
+        objects.push(format!("<</Type/Page/Parent 2 0 R/Contents {} 0 R>>", objects.len() + 2));
+        objects.push(format!("<</Length {}>>\nstream\n{content}\nendstream", content.len()));
+    }
+    let (mut file, mut table, size) = ("%PDF-1.4\n".to_owned(), String::new(), objects.len() + 1);
+    for (number, object) in (1..).zip(objects) {
+        table += &format!("{:010} 00000 n \n", file.len());
+        file += &format!("{number} 0 obj\n{object}\nendobj\n");
+    }
+    format!(
+        "{file}xref\n0 {size}\n0000000000 65535 f \n{table}trailer\n<</Size {size}/Root 1 0 R>>\nstartxref\n{}\n%%EOF\n",
+        file.len()
+    )
+}
+
+#[test]
+fn text_pdf_and_docx_are_indexed() {
+    let runs = MINUTES
+        .replace('&', "&amp;")
+        .replace("northern ", "nor</w:t><w:delText>x</w:delText><w:t>th&#101;rn</w:t><w:tab/><w:t>");
+    for (name, bytes) in [
+        ("board/a.md", format!("# {MINUTES}").into_bytes()),
+        ("board/2026/a.PDF", pdf(&[MINUTES]).into_bytes()),
+        ("board/a.docx", docx(&format!("<w:r><w:t>{runs}</w:t></w:r>"))),
+    ] {
+        let workspace = workspace();
+        workspace.write(name, bytes);
+        let ran = workspace.run(&format!("index documents board/ {TO}"));
+        assert!(ran.out.contains("Indexed 1 document with 16 words") && ran.err.is_empty(), "{ran:?}");
+        assert_eq!(found(&workspace, Wanted::Passages { min_words: 16 }, MINUTES), [name]);
+    }
+}
+
+#[test]
+fn files_without_text_are_named_and_templates_are_subtracted() {
+    let workspace = workspace();
+    let notice = "This paper is confidential and is meant only for the members of the board and their advisers";
+    workspace.write("templates/notice.txt", notice);
+    workspace.write("board/minutes.pdf", pdf(&[notice, "", MINUTES]));
+    workspace.write("board/scan.pdf", pdf(&[""]));
+    workspace.write("board/cut.pdf", &pdf(&[MINUTES])[..200]);
+    workspace.write("board/logo.png", b"\x89PNG\0");
+    workspace.write("board/blank.docx", docx(""));
+    workspace.write("board/copy.txt", notice);
+    let ran = workspace.run(&format!("index documents board --exclude templates {TO}"));
+    for expected in [
+        "minutes.pdf: no text on page 2",
+        "scan.pdf: left out, because the PDF has no text",
+        "cut.pdf: left out, because the PDF cannot be read",
+        "logo.png: left out, because it is not UTF-8 text",
+        "blank.docx: left out, because it has fewer than 10 words",
+        "copy.txt: all of it is excluded",
+    ] {
+        assert!(ran.err.contains(expected), "{expected}: {ran:?}");
+    }
+    assert!(ran.code == 0 && ran.out.contains("Left out 5 files"), "{ran:?}");
+    assert_eq!(found(&workspace, Wanted::Passages { min_words: 16 }, MINUTES), ["board/minutes.pdf"]);
+    assert!(found(&workspace, Wanted::Passages { min_words: 16 }, notice).is_empty());
+}
