@@ -70,6 +70,17 @@ pub struct PolicyRuleSpec {
     pub tests: Vec<RuleTest>,
 }
 
+impl PolicyRuleSpec {
+    /// The DataIndexes that it names.
+    pub fn indexes(&self) -> impl Iterator<Item = &str> {
+        let earlier = self.conditions.after.iter().flat_map(|after| &after.content);
+        self.conditions.content.iter().chain(earlier).flat_map(|content| {
+            let records = content.records.iter().map(|records| records.from.as_str());
+            records.chain(content.passages.iter().map(|passages| passages.from.as_str()))
+        })
+    }
+}
+
 fn yes() -> bool {
     true
 }

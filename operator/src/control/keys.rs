@@ -47,8 +47,14 @@ impl Step for ResolveKeys<'_> {
         let source = index.secrets.find(namespace, &spec.signing_secret_ref).ok();
         let mut resolution = {
             let secrets = &|namespace: &str, name: &str| index.secrets.lookup(namespace, name);
-            let input =
-                KeysInput { namespace, spec: &spec, secrets, own_fingerprint_key: bundle.fingerprint_key(), now };
+            let input = KeysInput {
+                namespace,
+                spec: &spec,
+                indexes: &Default::default(),
+                secrets,
+                own_fingerprint_key: bundle.fingerprint_key(),
+                now,
+            };
             resolve_keys(&input, previous.as_ref())
         };
         let mut settings_problem =

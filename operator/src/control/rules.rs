@@ -202,6 +202,7 @@ impl Resolver {
             limits: RuleLimits { memory: inputs.memory, ..RuleLimits::of(&inputs.spec) },
             rules: &rule_inputs(selected, &inputs.leaving),
             secrets: &|namespace, name| self.leadership.index.secrets.lookup(namespace, name),
+            available: &|_| Ok(()),
             fits: &|part| pack(part).is_ok(),
         };
         let cache = &self.leadership.validation_cache;

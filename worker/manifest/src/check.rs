@@ -6,7 +6,7 @@ use std::{
 };
 
 use hookgate_crds::{Mode, PolicyRule, SECRET_LABEL};
-use hookgate_policy::{Policy, Problem, ProblemKind, ValidationCache, check_exception, suggestion};
+use hookgate_policy::{Policy, Problem, ProblemKind, ValidationCache, check_exception, check_index, suggestion};
 use jiff::Timestamp;
 use serde::Serialize;
 
@@ -95,11 +95,12 @@ pub enum TestResult {
 pub fn check(sources: &[Source]) -> Result<Report, Errors> {
     let load::Loaded { manifests, diagnostics, skipped } = load::load(sources);
     if manifests.entries.is_empty() && diagnostics.is_empty() {
-        return Err(Errors::one("found no PolicyRule, PolicyException, HookEndpoint or SecretRef"));
+        return Err(Errors::one("found no PolicyRule, PolicyException, DataIndex, HookEndpoint or SecretRef"));
     }
     let mut checker = Checker { manifests: &manifests, history: RuleHistory::default(), problems: diagnostics };
     checker.sizes();
     checker.secret_refs();
+    checker.indexes();
     checker.exceptions();
     checker.policy_exceptions();
     let mut endpoints = checker.endpoints().map_err(Errors::one)?;
@@ -164,6 +165,14 @@ impl Checker<'_> {
             {
                 self.error(id, "metadata.labels", format!("the operator needs the label {SECRET_LABEL}: \"true\""));
             }
+        }
+    }
+
+    fn indexes(&mut self) {
+        for index in &self.manifests.indexes {
+            let id = ObjectId::of(ObjectKind::DataIndex, &index.metadata);
+            self.problems
+                .extend(check_index(&index.spec).into_iter().map(|problem| self.manifests.locate(&id, problem)));
         }
     }
 

@@ -11,6 +11,7 @@
 //! Secrets usually stay out of Git, so a missing one is an error only when the files are to be served.
 
 mod check;
+mod dependencies;
 mod diagnostic;
 mod files;
 mod load;
@@ -34,8 +35,9 @@ pub use offline::Offline;
 pub use schema::json_schema;
 pub use server::{RuleHistory, Server};
 
-const STARTER: [&str; 5] = [
+const STARTER: [&str; 6] = [
     include_str!("../starter/credentials.yaml"),
+    include_str!("../starter/data-flow.yaml"),
     include_str!("../starter/destructive-commands.yaml"),
     include_str!("../starter/local-git-discards.yaml"),
     include_str!("../starter/national-ids.yaml"),
@@ -52,8 +54,9 @@ pub fn starter_rules() -> Result<Manifests, Errors> {
     Manifests::parse(&STARTER.map(|text| Source::new("the starter rules", text)))
 }
 
-/// The starter rules, with those of these names in Enforce mode.
-pub fn starter_rules_enforcing(names: &[String]) -> Result<Manifests, Errors> {
+/// The starter rules, with those of these names in Enforce mode. One that needs a database is left out without one,
+/// unless it is named.
+pub fn starter_rules_enforcing(names: &[String], has_database: bool) -> Result<Manifests, Errors> {
     let mut manifests = starter_rules()?;
     let known: Vec<String> = manifests.rules.iter().filter_map(|rule| rule.metadata.name.clone()).collect();
     if let Some(name) = names.iter().find(|name| !known.contains(name)) {
@@ -64,5 +67,8 @@ pub fn starter_rules_enforcing(names: &[String]) -> Result<Manifests, Errors> {
             rule.spec.mode = hookgate_crds::Mode::Enforce;
         }
     }
+    manifests.rules.retain(|rule| {
+        has_database || rule.spec.conditions.after.is_empty() || rule.spec.mode == hookgate_crds::Mode::Enforce
+    });
     Ok(manifests)
 }

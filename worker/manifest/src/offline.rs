@@ -1,8 +1,14 @@
 //! Rules from files, ready to judge with no server around them.
 
-use hookgate_bundle::{Hidden, RulesPart, SecretValue, Settings};
+use std::collections::BTreeMap;
 
-use crate::{Diagnostic, Errors, Manifests, RuleHistory, secrets::Purpose};
+use hookgate_bundle::{Hidden, IndexSettings, RulesPart, SecretValue, Settings};
+use hookgate_policy::resolve_indexes;
+
+use crate::{
+    Diagnostic, Errors, Manifests, ObjectId, ObjectKind, RuleHistory, Server,
+    secrets::{Lookup, Purpose},
+};
 
 /// What the endpoint among some files would judge by.
 pub struct Offline {
@@ -17,6 +23,18 @@ pub struct Offline {
 }
 
 impl Manifests {
+    /// The indexes that the rules name. Nothing can be found in one without its key, so that has to be among the files.
+    fn offline_indexes(&self, server: &Server<'_>) -> Result<BTreeMap<String, IndexSettings>, Errors> {
+        let secrets =
+            |namespace: &str, name: &str| Lookup { manifests: self, purpose: Purpose::Serving }.get(namespace, name);
+        let (indexes, problems) = resolve_indexes(&server.id.namespace, &server.indexes(), &secrets, None);
+        let object = |name: &str| ObjectId::new(ObjectKind::DataIndex, &server.id.namespace, name);
+        Errors::among(&Vec::from_iter(
+            problems.into_iter().map(|(name, problem)| self.locate(&object(&name), problem)),
+        ))?;
+        Ok(indexes)
+    }
+
     /// Resolves the files as `serve` does, but asks for no keys or tokens.
     pub fn offline(&self) -> Result<Offline, Errors> {
         let server = self.only_server(Purpose::Offline).map_err(Errors::one)?;
@@ -26,6 +44,7 @@ impl Manifests {
         let spec = &server.spec;
         let key = spec.audit.fingerprint_key_ref.as_ref().and_then(|name| self.value_named(&server.id.namespace, name));
         let settings = Settings {
+            indexes: self.offline_indexes(&server)?,
             mode: spec.mode,
             on_error: spec.on_error,
             unknown_events: spec.unknown_events,

@@ -63,7 +63,7 @@ fn bytes(secret: &Value, key: &str) -> Result<Vec<u8>, String> {
     }
 }
 
-fn did_you_mean<'a>(given: &str, known: impl Iterator<Item = &'a str>) -> String {
+pub(crate) fn did_you_mean<'a>(given: &str, known: impl Iterator<Item = &'a str>) -> String {
     suggestion(given, known).map(|nearest| format!("; did you mean {nearest:?}?")).unwrap_or_default()
 }
 

@@ -10,8 +10,8 @@ use hookgate_crds::{
     DEFAULT_MEMORY_LIMIT, HookEndpoint, HookEndpointSpec, PolicyException, PolicyRule, PolicyRuleSpec, SecretType,
 };
 use hookgate_policy::{
-    ExceptionInput, KeysInput, Problem, ProblemKind, RuleInput, RuleLimits, RulesInput, SecretError, SecretSource,
-    ValidationCache, digest, read_secret, resolve_exceptions, resolve_keys, resolve_rules, selects,
+    Available, ExceptionInput, KeysInput, Problem, ProblemKind, RuleInput, RuleLimits, RulesInput, SecretError,
+    SecretSource, ValidationCache, digest, read_secret, resolve_exceptions, resolve_keys, resolve_rules, selects,
 };
 use hookgate_sync::{Part, Version};
 use jiff::Timestamp;
@@ -23,11 +23,13 @@ use crate::{
 
 /// One endpoint among some files, with the rules that it selects.
 pub struct Server<'a> {
-    manifests: &'a Manifests,
+    pub(crate) manifests: &'a Manifests,
     pub(crate) id: ObjectId,
     pub(crate) spec: HookEndpointSpec,
     pub(crate) rules: Vec<&'a PolicyRule>,
-    purpose: Purpose,
+    pub(crate) purpose: Purpose,
+    /// What only the caller knows to be there or not.
+    pub(crate) available: Option<Available<'a>>,
     /// The memory that its rules get a share of.
     memory_limit: u64,
 }
@@ -41,7 +43,8 @@ pub struct RuleHistory {
     generations: HashMap<RuleId, (i64, Arc<PolicyRuleSpec>)>,
     /// When each PolicyException was first seen, which stands for its creation.
     created: HashMap<RuleId, Timestamp>,
-    pub(crate) validation: ValidationCache,
+    /// The revisions that have been compiled and tested.
+    pub validation: ValidationCache,
 }
 
 impl Manifests {
@@ -72,6 +75,7 @@ impl<'a> Server<'a> {
             spec: endpoint.spec.clone(),
             rules: rules.collect(),
             purpose,
+            available: None,
             memory_limit: endpoint.spec.pod.memory_limit(),
         }
     }
@@ -89,6 +93,7 @@ impl<'a> Server<'a> {
             spec,
             rules,
             purpose,
+            available: None,
             memory_limit: DEFAULT_MEMORY_LIMIT,
         })
     }
@@ -96,6 +101,11 @@ impl<'a> Server<'a> {
     /// Fits the rules to a process with this many bytes, and not to the endpoint's pods.
     pub fn with_memory_limit(self, memory_limit: u64) -> Self {
         Self { memory_limit, ..self }
+    }
+
+    /// Also asks the caller whether the database, a group or an index is there.
+    pub fn with_available(self, available: Available<'a>) -> Self {
+        Self { available: Some(available), ..self }
     }
 
     /// The endpoint's signing secret, if its Secret is among the files.
@@ -122,12 +132,17 @@ impl<'a> Server<'a> {
         previous: Option<&KeysPart>,
     ) -> (Option<KeysPart>, Vec<Diagnostic>) {
         let secrets = &|namespace: &str, name: &str| self.secret(signing_secret, namespace, name);
-        let (namespace, now) = (&self.id.namespace, Timestamp::now());
-        let resolved =
-            resolve_keys(&KeysInput { namespace, spec: &self.spec, secrets, own_fingerprint_key, now }, previous);
+        let (namespace, indexes, now) = (&self.id.namespace, &self.indexes(), Timestamp::now());
+        let resolved = resolve_keys(
+            &KeysInput { namespace, spec: &self.spec, indexes, secrets, own_fingerprint_key, now },
+            previous,
+        );
 
         let problems = resolved.settings_problems.into_iter().chain(resolved.key_problem);
         let mut diagnostics: Vec<_> = problems.map(|problem| self.locate(&self.id, problem)).collect();
+        for (name, problem) in resolved.index_problems {
+            diagnostics.push(self.locate(&ObjectId::new(ObjectKind::DataIndex, namespace, &name), problem));
+        }
         let signing = ObjectId::new(ObjectKind::SecretRef, namespace, &self.spec.signing_secret_ref);
         // Without settings there is no telling whether the window has its token.
         let window_problem = resolved.window_problem.filter(|_| resolved.part.is_some());
@@ -148,6 +163,7 @@ impl<'a> Server<'a> {
             limits: self.limits(),
             rules: &rules,
             secrets: &|namespace, name| self.secret(signing_secret, namespace, name),
+            available: &|dependency| self.has(dependency),
             // Only a cluster keeps them in a Secret.
             fits: &|part| self.purpose != Purpose::Checking || Part::pack(Version::default(), part).is_ok(),
         };
@@ -229,7 +245,7 @@ impl<'a> Server<'a> {
     }
 
     fn locate(&self, object: &ObjectId, problem: Problem) -> Diagnostic {
-        let may_be_elsewhere = problem.kind == ProblemKind::MissingSecret;
+        let may_be_elsewhere = matches!(problem.kind, ProblemKind::MissingSecret | ProblemKind::Awaits(_));
         self.manifests.locate(object, problem).warning_if(may_be_elsewhere)
     }
 }

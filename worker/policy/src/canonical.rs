@@ -17,7 +17,7 @@ fn drop_unset(value: &mut Value, is_typed: bool) {
     match value {
         Value::Array(items) => items.iter_mut().for_each(|item| drop_unset(item, is_typed)),
         Value::Object(members) => members.retain(|key, member| {
-            drop_unset(member, is_typed && key != "frame" && key != "toolCall");
+            drop_unset(member, is_typed && !["frame", "toolCall", "message", "lists"].contains(&key.as_str()));
             !(member.is_null() || is_typed && member.as_array().is_some_and(Vec::is_empty))
         }),
         _ => {}

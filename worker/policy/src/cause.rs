@@ -15,6 +15,8 @@ pub enum Cause {
     Expression,
     /// Another server gave no verdict.
     External,
+    /// The conversation memory could not be read.
+    Memory,
 }
 
 impl Cause {
@@ -27,6 +29,7 @@ impl Cause {
             Self::Panic => "panic",
             Self::Expression => "expression",
             Self::External => "external",
+            Self::Memory => "memory",
         }
     }
 }

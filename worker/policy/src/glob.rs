@@ -24,6 +24,8 @@ pub(crate) enum GlobKind {
     FileName,
     Email,
     Host,
+    /// A host, an address, a bucket or a repository. Only a glob with a `/` fits a value with one.
+    Recipient,
     Program,
     MediaType,
     Origin,
@@ -38,7 +40,13 @@ impl GlobKind {
             Self::Url => return with_host_marked(value).into(),
             Self::MediaType => value.split(';').next().unwrap_or(value).trim(),
             Self::Origin => value.trim_end_matches('/').trim_end_matches(":443"),
-            Self::Caseless | Self::FileName | Self::Email | Self::Host | Self::Program | Self::Path => value,
+            Self::Caseless
+            | Self::FileName
+            | Self::Email
+            | Self::Host
+            | Self::Recipient
+            | Self::Program
+            | Self::Path => value,
         };
         let is_folded = value.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase());
         // macOS writes an accent as a character of its own.
@@ -52,6 +60,9 @@ impl GlobKind {
             Self::Path => path_spellings(glob),
             Self::Email => vec![address_spelling(glob)],
             Self::Host => vec![host_spelling(glob)],
+            Self::Recipient if glob.contains('/') => vec![glob.trim_end_matches('/').to_owned()],
+            Self::Recipient if glob.contains('@') => vec![address_spelling(glob)],
+            Self::Recipient => vec![host_spelling(glob)],
             Self::Program => vec![glob.to_lowercase().trim_end_matches(".exe").to_owned()],
             Self::Url if glob.ends_with('*') => vec![glob.to_owned(), format!("{glob}/*")],
             _ => vec![glob.to_owned()],
@@ -182,7 +193,10 @@ impl Globs {
 
     pub(crate) fn matches(&self, value: &str) -> bool {
         let value = self.kind.fold(value);
-        self.literals.contains(&*value) || self.wildcards.iter().any(|glob| fits(glob, &value))
+        // Anybody can name a bucket `s3://files.example.com`.
+        let needs_slash = self.kind == GlobKind::Recipient && value.contains('/');
+        let applies = |glob: &&String| !needs_slash || glob.contains('/') || *glob == "*";
+        self.literals.contains(&*value) || self.wildcards.iter().filter(applies).any(|glob| fits(glob, &value))
     }
 }
 

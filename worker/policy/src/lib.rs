@@ -18,13 +18,16 @@
 
 mod canonical;
 mod cause;
+mod dependency;
 mod expression;
 mod facts;
 mod fingerprint;
 mod glob;
 mod judge;
+mod knowledge;
 mod lints;
 mod location;
+mod memory;
 mod plan;
 mod policy;
 mod problem;
@@ -38,10 +41,13 @@ mod vocabulary;
 mod wording;
 
 pub use cause::Cause;
-pub use facts::{Cache, Disposition};
+pub use dependency::{Dependency, DependencyKind};
+pub use facts::{Cache, Disposition, Indexed};
 pub use fingerprint::Fingerprint;
 pub use judge::*;
+pub use knowledge::{Groups, Knowledge};
 pub use location::{Location, Target};
+pub use memory::{ConversationId, Fact, Memory, MemoryUpdate};
 pub use policy::Policy;
 pub use problem::{Problem, ProblemKind, suggestion};
 pub use release::{Acceptance, ItemId, Offer, ReleaseQuery, StoredReleases};

@@ -47,7 +47,12 @@ fn in_value(kind: GlobKind, glob: &str) -> Option<&'static str> {
         GlobKind::Host if glob.contains(['/', '@']) || has_port => {
             "write the host alone, without scheme, user, port or path; for a range of addresses, write \"10.1.*\""
         }
-        GlobKind::Host if glob.starts_with('.') => "for a domain's hosts, write \"*.example.com\"",
+        GlobKind::Recipient if glob.starts_with("http://") || glob.starts_with("https://") || has_port => {
+            "write the host alone, without scheme, port or path"
+        }
+        GlobKind::Host | GlobKind::Recipient if glob.starts_with('.') => {
+            "for a domain's hosts, write \"*.example.com\""
+        }
         GlobKind::Program if glob.contains(['/', '\\', ' ']) => {
             "write the program's name alone; `commands` and `input` can look at its arguments"
         }

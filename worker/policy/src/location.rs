@@ -29,6 +29,10 @@ pub struct Target {
     pub program: Option<String>,
     /// A host that it would contact.
     pub host: Option<String>,
+    /// Whom it would send data to, if that can be known.
+    pub recipient: Option<String>,
+    /// The cluster, profile, project or workspace that it names.
+    pub context: Option<String>,
     /// The server that provides the tool.
     pub origin: Option<String>,
 }

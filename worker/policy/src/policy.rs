@@ -6,9 +6,9 @@ use hookgate_bundle::{ExceptionRevision, RuleId, RuleRevision, RulesPart};
 use hookgate_crds::Mode;
 
 use crate::{
-    Problem, RuleInfo,
+    Dependency, Problem, RuleInfo,
     plan::Plans,
-    rule::{Compiler, Lookup, Reference, Rule, Search, Stage},
+    rule::{Compiler, Lookup, Needs, Rule, Search, Stage},
     state::State,
 };
 
@@ -16,6 +16,7 @@ use crate::{
 pub struct Policy {
     digest: String,
     state: State,
+    dependencies: BTreeSet<Dependency>,
     /// By name, so that the first to match is the one that speaks.
     pub(crate) rules: Vec<Rule>,
     pub(crate) search: Search,
@@ -54,6 +55,7 @@ impl Policy {
         Ok(Self {
             digest: part.digest.clone(),
             state: State::of(part),
+            dependencies: compiler.needs.dependencies.drain(..).map(|(_, dependency)| dependency).collect(),
             rules,
             search: compiler.finish()?,
             plans: Plans::default(),
@@ -61,21 +63,22 @@ impl Policy {
     }
 
     /// A policy of one rule, or everything that is wrong with it.
-    pub(crate) fn of_one(revision: &RuleRevision, lookup: Lookup<'_>) -> (Result<Self, Vec<Problem>>, Vec<Reference>) {
+    pub(crate) fn of_one(revision: &RuleRevision, lookup: Lookup<'_>) -> (Result<Self, Vec<Problem>>, Needs) {
         let mut compiler = Compiler::default();
         let rule = compiler.rule(revision, lookup);
-        let (problems, references) = (std::mem::take(&mut compiler.problems), std::mem::take(&mut compiler.references));
+        let (problems, needs) = (std::mem::take(&mut compiler.problems), std::mem::take(&mut compiler.needs));
         let search =
             if problems.is_empty() { compiler.finish().map_err(|problem| vec![problem]) } else { Err(problems) };
         (
             search.map(|search| Self {
                 digest: String::new(),
                 state: State::default(),
+                dependencies: needs.dependencies.iter().map(|(_, dependency)| dependency.clone()).collect(),
                 rules: vec![rule],
                 search,
                 plans: Plans::default(),
             }),
-            references,
+            needs,
         )
     }
 
@@ -87,6 +90,11 @@ impl Policy {
     /// What it consists of, exceptions and lists included.
     pub fn state(&self) -> &State {
         &self.state
+    }
+
+    /// The groups and indexes that its rules and exceptions name, and whether they use the memory.
+    pub fn dependencies(&self) -> &BTreeSet<Dependency> {
+        &self.dependencies
     }
 
     /// Whether any rule needs `tool_call` frames.

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::DependencyKind;
+
 /// A fault in one field. It may repeat the resource's own text, but never a Secret's or a frame's.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Problem {
@@ -20,6 +22,10 @@ pub enum ProblemKind {
     Invalid,
     /// A SecretRef or its Secret is not there, and may still come.
     MissingSecret,
+    /// A group or an index is not there yet.
+    Awaits(DependencyKind),
+    /// The endpoint has no such group or index, or no database.
+    Lacks(DependencyKind),
     /// The rule compiles, but its test with this index does not pass.
     FailedTest(usize),
 }

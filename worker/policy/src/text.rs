@@ -5,6 +5,11 @@ pub fn steers_display(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
+/// Whether this is Claude's summary of a conversation that was compacted.
+pub(crate) fn is_summary(text: &str) -> bool {
+    text.trim_start().starts_with("This session is being continued from a previous conversation")
+}
+
 /// Whether an application added this text to the person's message. Its tags have names of several words, such as
 /// `<system-reminder>`, which the XML and HTML that people paste seldom start with.
 pub(crate) fn is_reminder(text: &str) -> bool {

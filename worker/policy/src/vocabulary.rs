@@ -14,6 +14,10 @@ pub(crate) const ALL_PLACES: [Place; PLACES.len()] =
 /// What stands in place of a detector's name for a rule's own patterns, and for its terms.
 pub(crate) const PATTERN: &str = "pattern";
 pub(crate) const TERM: &str = "term";
+/// The same for what data indexes find, and for a call that sends data.
+pub(crate) const RECORD: &str = "record";
+pub(crate) const PASSAGE: &str = "passage";
+pub(crate) const SEND: &str = "send";
 
 /// The detectors whose names fit a glob.
 pub(crate) fn detectors(glob: &str) -> Result<Vec<DetectorId>, String> {

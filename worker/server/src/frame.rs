@@ -43,7 +43,14 @@ impl AuthenticFrame {
     }
 
     pub(crate) fn context<'a>(&'a self, cache: &'a Cache, deadline: Instant) -> Context<'a> {
-        Context { settings: self.settings(), now: self.time, deadline: Some(deadline), cache: Some(cache) }
+        Context {
+            settings: self.settings(),
+            now: self.time,
+            deadline: Some(deadline),
+            cache: Some(cache),
+            knowledge: None,
+            memory: None,
+        }
     }
 
     pub(crate) fn failed(&self, cause: Cause) -> Judgement {

@@ -119,7 +119,7 @@ fn run_shadow(
     deadline: Instant,
 ) {
     let Some(body) = &frame.body else { return };
-    let run = || frame.policy.judge_shadow(round, judgement, &body.bytes, &frame.context(&worker.cache, deadline));
+    let run = || frame.policy.judge_shadow(&round, judgement, &body.bytes, &frame.context(&worker.cache, deadline));
     if catch_unwind(AssertUnwindSafe(run)).is_err() {
         ShadowRound::skip(judgement, Cause::Panic, frame.settings());
     }

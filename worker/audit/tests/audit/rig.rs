@@ -135,7 +135,14 @@ impl Rig {
     }
 
     pub(crate) fn judge(&self, request_id: &str, body: &Bytes) {
-        let context = Context { settings: &self.settings, now: self.time, deadline: None, cache: None };
+        let context = Context {
+            settings: &self.settings,
+            now: self.time,
+            deadline: None,
+            cache: None,
+            knowledge: None,
+            memory: None,
+        };
         self.record(request_id, &self.policy.judge(body, &context), Some(body));
     }
 

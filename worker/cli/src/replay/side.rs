@@ -45,6 +45,16 @@ impl Side {
     }
 
     pub(super) fn judge(&self, body: &[u8], now: Timestamp, cache: &Cache) -> Judgement {
-        self.policy.judge(body, &Context { settings: &self.settings, now, deadline: None, cache: Some(cache) })
+        self.policy.judge(
+            body,
+            &Context {
+                settings: &self.settings,
+                now,
+                deadline: None,
+                cache: Some(cache),
+                knowledge: None,
+                memory: None,
+            },
+        )
     }
 }

@@ -91,7 +91,8 @@ impl Search {
             if group.is_empty() {
                 return Ok(Outcome::Scanned(scanned));
             }
-            let found: Vec<_> = group.par_iter().map(|it| self.policy.scan(&it.text, path, &self.settings)).collect();
+            let found: Vec<_> =
+                group.par_iter().map(|it| self.policy.scan(&it.text, path, &self.settings, None)).collect();
             for (window, found) in group.iter().zip(found) {
                 self.gather(window, found, &mut straddling, &mut scanned);
             }

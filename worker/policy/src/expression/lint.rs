@@ -10,7 +10,7 @@ use hookgate_detect::Regex;
 
 use super::{
     patterns::{self, PRECOMPILED_MATCHES},
-    shape::{Shape, TEXT, VARIABLES},
+    shape::{GROUP, Shape, TEXT, VARIABLES},
     trial,
 };
 use crate::problem::unknown;
@@ -54,6 +54,8 @@ pub(super) struct Needs {
     pub(super) variables: BTreeSet<&'static str>,
     /// The names of the fields that it reads.
     pub(super) fields: BTreeSet<String>,
+    /// The names that it compares `actor.groups` with.
+    pub(super) groups: BTreeSet<String>,
     pub(super) patterns: Vec<Arc<Regex>>,
 }
 
@@ -194,6 +196,9 @@ impl Linter<'_> {
         let name = call.func_name.as_str();
         let mut operands: Vec<&mut IdedExpr> = call.target.as_deref_mut().into_iter().chain(&mut call.args).collect();
         let shapes = self.all(operands.iter_mut().map(|operand| &mut **operand))?;
+        if shapes.iter().any(|shape| [GROUP, Shape::List(&GROUP)].contains(shape)) {
+            self.needs.groups.extend(group_names(name, &operands)?);
+        }
         Ok(match (name, &shapes[..]) {
             (op::LOGICAL_AND | op::LOGICAL_OR | op::LOGICAL_NOT, _) => {
                 shapes.iter().try_for_each(|shape| expect(*shape, Shape::Bool, "a condition")).map(|()| Shape::Bool)?
@@ -227,6 +232,20 @@ impl Linter<'_> {
             }
             _ => Shape::Any,
         })
+    }
+}
+
+/// Only the groups that rules name are fetched, so any other use of the list would see too few.
+fn group_names(function: &str, operands: &[&mut IdedExpr]) -> Result<Vec<String>, String> {
+    let written = operands.iter().flat_map(|operand| match &operand.expr {
+        Expr::List(list) => list.elements.iter().filter_map(literal).collect(),
+        _ => Vec::from_iter(literal(operand)),
+    });
+    let names = Vec::from_iter(written.map(str::to_owned));
+    if [op::IN, op::EQUALS].contains(&function) && !names.is_empty() {
+        Ok(names)
+    } else {
+        Err("test a group by its whole name, as in 'Deal team' in actor.groups".to_owned())
     }
 }
 

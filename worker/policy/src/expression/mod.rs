@@ -24,6 +24,7 @@ pub(crate) struct Expression {
     /// Only these variables, and only fields with these names, are built for an evaluation.
     variables: BTreeSet<&'static str>,
     fields: BTreeSet<String>,
+    groups: BTreeSet<String>,
     /// Keeps the patterns of `matches()` compiled.
     _patterns: Vec<Arc<Regex>>,
 }
@@ -31,8 +32,8 @@ pub(crate) struct Expression {
 impl Expression {
     pub(crate) fn compile(source: &str) -> Result<Self, String> {
         parser::parse(source, |env, mut tree| {
-            let lint::Needs { variables, fields, patterns } = lint::check(&env, &mut tree)?;
-            Ok(Self { env, tree, variables, fields, _patterns: patterns })
+            let lint::Needs { variables, fields, groups, patterns } = lint::check(&env, &mut tree)?;
+            Ok(Self { env, tree, variables, fields, groups, _patterns: patterns })
         })
     }
 
@@ -42,8 +43,18 @@ impl Expression {
 
     /// Whether it asks what the calls would do.
     pub(crate) fn reads_steps(&self) -> bool {
-        self.reads("calls")
-            && ["paths", "hosts", "programs", "commands"].iter().any(|field| self.fields.contains(*field))
+        let of_steps = ["paths", "reads", "writes", "deletes", "hosts", "sendsTo", "contexts", "programs", "commands"];
+        self.reads("calls") && of_steps.iter().any(|field| self.fields.contains(*field))
+    }
+
+    /// Whether it asks which recipients the person named.
+    pub(crate) fn reads_names(&self) -> bool {
+        self.reads("calls") && self.fields.contains("namedByUser")
+    }
+
+    /// The groups that it names.
+    pub(crate) fn groups(&self) -> &BTreeSet<String> {
+        &self.groups
     }
 
     pub(crate) fn loops_over_findings(&self) -> FindingLoops<'_> {

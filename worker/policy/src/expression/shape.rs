@@ -6,7 +6,7 @@ use hookgate_protocol::{PROMPT, TOOL_CALL};
 use crate::{
     lints,
     problem::unknown,
-    vocabulary::{APPLICATIONS, PATTERN, PLACES, PROVIDERS, TERM, detectors},
+    vocabulary::{APPLICATIONS, PASSAGE, PATTERN, PLACES, PROVIDERS, RECORD, TERM, detectors},
 };
 
 /// As much of a type as it takes to catch a slip.
@@ -32,9 +32,12 @@ pub(super) enum Values {
     Usually(&'static [&'static str]),
     OneOf(&'static [&'static str]),
     Detectors,
+    /// Those groups that the expression names.
+    Groups,
 }
 
 pub(super) const TEXT: Shape = Shape::Text(Values::Open);
+pub(super) const GROUP: Shape = Shape::Text(Values::Groups);
 const LOWER_CASE: Shape = Shape::Text(Values::LowerCase);
 const ACTIONS: &[&str] = &["read", "write", "shell", "code", "search", "fetch", "mcp", "other"];
 const COMMANDS: &[&str] = &[
@@ -69,14 +72,19 @@ const CALL: Shape = Shape::Record(&[
     ("action", Shape::Text(Values::OneOf(ACTIONS))),
     ("input", Shape::Any),
     ("paths", Shape::List(&TEXT)),
+    ("reads", Shape::List(&TEXT)),
+    ("writes", Shape::List(&TEXT)),
+    ("deletes", Shape::List(&TEXT)),
     ("hosts", Shape::List(&LOWER_CASE)),
+    ("sendsTo", Shape::List(&Shape::Record(&[("name", LOWER_CASE), ("namedByUser", Shape::Bool)]))),
+    ("contexts", Shape::List(&TEXT)),
     ("programs", Shape::List(&LOWER_CASE)),
     ("commands", Shape::List(&Shape::Text(Values::OneOf(COMMANDS)))),
 ]);
 
 pub(super) const VARIABLES: &[(&str, Shape)] = &[
     ("event", Shape::Text(Values::Usually(&[PROMPT, TOOL_CALL]))),
-    ("actor", Shape::Record(&[("id", TEXT), ("email", LOWER_CASE)])),
+    ("actor", Shape::Record(&[("id", TEXT), ("email", LOWER_CASE), ("groups", Shape::List(&GROUP))])),
     ("tenant", TEXT),
     ("session", TEXT),
     ("application", Shape::Text(Values::Usually(APPLICATIONS))),
@@ -88,6 +96,7 @@ pub(super) const VARIABLES: &[(&str, Shape)] = &[
     ("attachments", Shape::List(&ATTACHMENT)),
     ("findings", Shape::List(&FINDING)),
     ("calls", Shape::List(&CALL)),
+    ("after", Shape::Record(&[("outsideContent", Shape::Bool)])),
 ];
 
 impl Shape {
@@ -112,7 +121,7 @@ impl Shape {
         let Self::Text(values) = self else { return None };
         let unless_among = |known: Vec<&str>| (!known.contains(&text)).then(|| unknown("value", text, known));
         match values {
-            Values::Open => None,
+            Values::Open | Values::Groups => None,
             Values::LowerCase => {
                 (text != text.to_lowercase()).then(|| format!("write {text:?} in lower case, as the value always is"))
             }
@@ -121,7 +130,9 @@ impl Shape {
             Values::Detectors if text.contains('*') && detectors(text).is_ok() => {
                 Some("== takes no wildcard; use startsWith()".to_owned())
             }
-            Values::Detectors => unless_among(DetectorId::all().map(DetectorId::name).chain([PATTERN, TERM]).collect()),
+            Values::Detectors => {
+                unless_among(DetectorId::all().map(DetectorId::name).chain([PATTERN, TERM, RECORD, PASSAGE]).collect())
+            }
         }
     }
 }

@@ -9,7 +9,7 @@ use super::{
     cache::{Cache, Chain},
     filter::FindingFilter,
     open_calls::CallFiles,
-    query::Query,
+    query::{Need, Query},
     source::Source,
     summary::{Facts, Hit},
     text::{Bounds, Sightings, TextScanner},
@@ -17,6 +17,7 @@ use super::{
 use crate::{
     cause::Cause,
     fingerprint::Fingerprinter,
+    knowledge::Knowledge,
     location::{Attachment, Location},
     rule::Search,
 };
@@ -40,6 +41,7 @@ pub(crate) struct Pass<'a> {
     pub(crate) fingerprinter: &'a Fingerprinter<'a>,
     pub(crate) deadline: Option<Instant>,
     pub(crate) cache: Option<&'a Cache>,
+    pub(crate) knowledge: Option<&'a Knowledge>,
 }
 
 /// What a pass yields.
@@ -104,13 +106,19 @@ struct Collector<'a> {
 impl<'a> Collector<'a> {
     fn new(pass: Pass<'a>, query: &'a Query, envelope: &Envelope) -> Self {
         let own_address = envelope.email.as_deref().unwrap_or_default().to_lowercase();
-        let optional_deadline = pass.deadline.filter(|_| query.with_optional.is_some()).map(|deadline| {
+        let optional_deadline = pass.deadline.filter(|_| query.has_optional()).map(|deadline| {
             let now = Instant::now();
             now + deadline.saturating_duration_since(now) / OPTIONAL_TIME_DIVISOR
         });
         Self {
             pass,
-            scanner: TextScanner { search: pass.search, query, fingerprinter: pass.fingerprinter, own_address },
+            scanner: TextScanner {
+                search: pass.search,
+                query,
+                fingerprinter: pass.fingerprinter,
+                knowledge: pass.knowledge,
+                own_address,
+            },
             optional_deadline,
             chain: None,
             message: 0,
@@ -123,7 +131,11 @@ impl<'a> Collector<'a> {
     fn resume(&mut self, messages: &[u8]) -> Option<Prefix> {
         let prefix = self.pass.cache.and_then(|cache| {
             let TextScanner { query, fingerprinter, own_address, .. } = &self.scanner;
-            let salt = [query.identity.as_bytes(), fingerprinter.secret.as_bytes(), own_address.as_bytes()];
+            let indexes = self.pass.knowledge.iter().flat_map(|knowledge| &knowledge.indexes);
+            let identity = indexes.filter(|_| !query.indexed.is_empty()).fold(query.identity, |hash, (name, index)| {
+                blake3::keyed_hash(hash.as_bytes(), &[name.as_bytes(), &index.digest()].concat())
+            });
+            let salt = [identity.as_bytes(), fingerprinter.secret.as_bytes(), own_address.as_bytes()];
             self.chain = cache.chain(salt, messages);
             let (prefix, facts) = cache.longest_prefix(self.chain.as_ref()?, messages)?;
             if facts.capacities.is_some_and(|capacities| capacities != self.pass.search.capacities)
@@ -168,6 +180,7 @@ impl<'a> Collector<'a> {
             self.out.facts.take_calls_as_history(&self.pass.search.entries);
         }
         self.out.facts.replies.note(block);
+        self.note_history(block);
         let place = place_of(block);
         if let BlockKind::Attachment { file_name, media_type, size } = block.kind {
             let has_text = !block.text.trim_start().is_empty();
@@ -183,6 +196,16 @@ impl<'a> Collector<'a> {
         let call = self.out.facts.open_calls.pair(block);
         self.text(block, block.text, place, call.as_ref());
         self.text(block, block.unknown, Place::Other, None);
+    }
+
+    fn note_history(&mut self, block: &Block<'_>) {
+        let facts = &mut self.out.facts;
+        if let Some((interest, need)) = &self.scanner.query.history
+            && (*need == Need::Required || !facts.lacks_optional)
+            && facts.history.note(block, self.pass.body, interest)
+        {
+            self.unclocked_bytes = BYTES_PER_CLOCK_CHECK;
+        }
     }
 
     fn passed_limit(&mut self, next: &Block<'_>) -> Option<Cause> {

@@ -5,7 +5,7 @@ use std::{ops::Range, time::Instant};
 use foldhash::HashMap;
 use hookgate_detect::{Finding, Regex, Scanner};
 
-use super::source::Source;
+use super::{indexed::IndexFinding, source::Source};
 use crate::{
     fingerprint::{Fingerprint, Fingerprinter},
     rule::{Entry, EntryId},
@@ -26,7 +26,7 @@ pub enum Disposition {
 
 pub(crate) struct FindingFilter<'a> {
     text: &'a str,
-    deadline: Option<Instant>,
+    pub(super) deadline: Option<Instant>,
     fingerprinter: &'a Fingerprinter<'a>,
     pub(super) source: &'a Source<'a>,
     near_terms: HashMap<EntryId, Vec<Range<usize>>>,
@@ -50,8 +50,9 @@ impl<'a> FindingFilter<'a> {
         id: EntryId,
         entry: &Entry,
         finding: &Finding<'_>,
+        in_index: Option<&IndexFinding>,
     ) -> Result<Fingerprint, Disposition> {
-        let fingerprint = self.sift(id, entry, finding)?;
+        let fingerprint = self.sift(id, entry, finding, in_index)?;
         if entry.ignored_fingerprints.contains(&fingerprint) { Err(Disposition::Ignored) } else { Ok(fingerprint) }
     }
 
@@ -61,6 +62,7 @@ impl<'a> FindingFilter<'a> {
         id: EntryId,
         entry: &Entry,
         finding: &Finding<'_>,
+        in_index: Option<&IndexFinding>,
     ) -> Result<Fingerprint, Disposition> {
         if entry.near.as_ref().is_some_and(|(terms, within)| !self.is_near(id, terms, *within, &finding.span)) {
             return Err(Disposition::NotNear);
@@ -78,7 +80,7 @@ impl<'a> FindingFilter<'a> {
         if entry.ignored_patterns.iter().any(covers) || !entry.ignored_paths.is_empty() && in_ignored_files() {
             return Err(Disposition::Ignored);
         }
-        Ok(self.fingerprinter.of(finding.value.as_bytes()))
+        Ok(in_index.map_or_else(|| self.fingerprinter.of(finding.value.as_bytes()), |found| found.fingerprint))
     }
 
     fn is_near(&mut self, id: EntryId, scanner: &Scanner, within: usize, span: &Range<usize>) -> bool {

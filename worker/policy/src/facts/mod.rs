@@ -6,6 +6,8 @@
 mod cache;
 mod collector;
 mod filter;
+mod history;
+mod indexed;
 mod lines;
 mod open_calls;
 mod query;
@@ -18,6 +20,8 @@ pub use cache::Cache;
 pub(crate) use collector::{Collected, Pass, collect};
 pub use filter::Disposition;
 pub(crate) use filter::FindingFilter;
+pub use indexed::Indexed;
+pub(crate) use indexed::{IndexFinding, search_indexes};
 pub(crate) use lines::Lines;
 pub(crate) use query::Query;
 pub(crate) use source::Source;

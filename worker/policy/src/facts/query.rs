@@ -2,7 +2,8 @@
 
 use hookgate_detect::{MatcherId, Selection};
 
-use crate::rule::{EntryId, Rule, Search};
+use super::history::Interest;
+use crate::rule::{EntryId, Happening, Rule, Search};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Need {
@@ -16,6 +17,10 @@ pub(crate) struct Query {
     /// By entry.
     pub(super) needs: Vec<Need>,
     pub(super) keeps_attachments: bool,
+    /// The required entries that search data indexes.
+    pub(super) indexed: Vec<EntryId>,
+    /// What rules want to know of the past, and whether any of those is required.
+    pub(super) history: Option<(Interest, Need)>,
     /// The matchers of the required entries.
     pub(crate) required: Selection,
     /// Those and the matchers of the optional entries, if there are any.
@@ -43,8 +48,17 @@ impl Query {
         }
         // What a PolicyException asks for stays out of the identity. Facts that depend on it say so themselves.
         let reads_attachments = required.iter().any(|rule| rule.reads_attachments());
-        let choices: Vec<u8> = needs.iter().map(|need| *need as u8).chain([reads_attachments.into()]).collect();
+        let mut choices: Vec<u8> = needs.iter().map(|need| *need as u8).chain([reads_attachments.into()]).collect();
+        let need = if required.iter().any(|rule| rule.uses_memory) { Need::Required } else { Need::Optional };
+        let history = Interest::of(required.iter().chain(optional).copied()).map(|interest| (interest, need));
+        if let Some((interest, need)) = &history {
+            choices.extend([*need as u8, interest.names.into()]);
+            choices.extend(interest.calls.iter().flat_map(|(note, call)| note.0.iter().chain(call.lists.as_bytes())));
+        }
+        let is_indexed = |id: &EntryId| needs[*id] == Need::Required && !search.entries[*id].indexes.is_empty();
         Self {
+            indexed: (0..needs.len()).filter(is_indexed).collect(),
+            history,
             keeps_attachments: required.iter().any(|rule| rule.needs_attachments()),
             required: search.scanner.select(&matchers, &[]),
             with_optional: needs.contains(&Need::Optional).then(|| search.scanner.select(&matchers, &beside)),
@@ -53,18 +67,27 @@ impl Query {
         }
     }
 
+    pub(super) fn has_optional(&self) -> bool {
+        self.with_optional.is_some() || matches!(self.history, Some((_, Need::Optional)))
+    }
+
     pub(crate) fn requires(&self, entry: EntryId) -> bool {
         self.needs[entry] == Need::Required
     }
 
     /// Whether it would yield no facts, whatever the frame.
     pub(crate) fn is_empty(&self) -> bool {
-        self.required.is_empty() && self.with_optional.is_none() && !self.keeps_attachments
+        self.required.is_empty()
+            && self.with_optional.is_none()
+            && !self.keeps_attachments
+            && self.indexed.is_empty()
+            && self.history.is_none()
     }
 
     /// Whether this pass could gather a rule's facts too, with no work that the rule's author could make slow.
     pub(crate) fn can_carry(&self, search: &Search, rule: &Rule) -> bool {
         rule.entries().all(|entry| self.requires(entry) || search.entries[entry].is_plain)
+            && !rule.conditions.after.iter().any(|earlier| matches!(earlier.event, Happening::Tool(_)))
             && (self.keeps_attachments || !rule.needs_attachments())
     }
 }

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
+use hookgate_crds::Per;
 
-use super::open_calls::OpenCalls;
+use super::{history::History, indexed::Indexed, open_calls::OpenCalls};
 use crate::{
     fingerprint::Fingerprint,
     location::{Attachment, Location},
@@ -25,6 +26,7 @@ pub(crate) struct Facts {
     /// Whether the query's optional entries were given up on the way.
     pub(crate) lacks_optional: bool,
     pub(crate) replies: Replies,
+    pub(crate) history: History,
     /// The search's `capacities`, if those made a difference. They change with the PolicyExceptions.
     pub(super) capacities: Option<blake3::Hash>,
     /// Whether attachments were kept, if there were any. A PolicyException can change that too.
@@ -62,7 +64,7 @@ pub(crate) struct Hit {
 }
 
 /// One distinct value.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Found {
     pub(crate) fingerprint: Fingerprint,
     pub(crate) matcher: usize,
@@ -72,6 +74,7 @@ pub(crate) struct Found {
     pub(crate) in_name: Option<(Fingerprint, usize)>,
     /// From 1.
     pub(crate) line: usize,
+    pub(crate) indexed: Option<Arc<Indexed>>,
 }
 
 impl Facts {
@@ -92,6 +95,13 @@ impl Facts {
                 ignored.push(Hit { location: location.clone(), values: vec![value], is_optional: false });
             }
         }
+    }
+
+    /// Whether the entry holds by the hits in scope, with no exception applied.
+    pub(crate) fn satisfy(&self, id: EntryId, entry: &Entry, in_scope: impl Fn(&Hit) -> bool) -> bool {
+        let values = self.hits(id).iter().filter(|hit| in_scope(hit)).flat_map(|hit| &hit.values);
+        let distinct = HashSet::from_iter(values.map(|value| value.fingerprint)).len();
+        distinct >= if entry.per == Per::Conversation { entry.min_count } else { 1 }
     }
 
     /// The entries that found something.
@@ -159,5 +169,6 @@ impl Facts {
             + self.attachments.iter().map(|attachment| of_location(&attachment.location)).sum::<usize>()
             + self.open_calls.weight()
             + self.replies.weight()
+            + self.history.weight()
     }
 }

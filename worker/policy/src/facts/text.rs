@@ -1,6 +1,6 @@
 //! The distinct values that each entry finds in one text.
 
-use std::time::Instant;
+use std::{sync::Arc, time::Instant};
 
 use foldhash::HashMap;
 use hookgate_crds::{Per, Place};
@@ -8,6 +8,7 @@ use hookgate_detect::{Finding, Origin, Selection};
 
 use super::{
     filter::FindingFilter,
+    indexed::{IndexFinding, Indexed, search_indexes},
     lines::{Lines, gutter_number},
     query::{Need, Query},
     readings::Readings,
@@ -15,6 +16,7 @@ use super::{
 };
 use crate::{
     fingerprint::{Fingerprint, Fingerprinter},
+    knowledge::Knowledge,
     rule::{EntryId, Search},
 };
 
@@ -34,6 +36,7 @@ pub(super) struct TextScanner<'a> {
     pub(super) search: &'a Search,
     pub(super) query: &'a Query,
     pub(super) fingerprinter: &'a Fingerprinter<'a>,
+    pub(super) knowledge: Option<&'a Knowledge>,
     /// The actor's, in lower case. It is in every system prompt, and never counts.
     pub(super) own_address: String,
 }
@@ -53,6 +56,7 @@ struct Sighting {
     matcher: usize,
     len: usize,
     in_name: Option<(Fingerprint, usize)>,
+    indexed: Option<Arc<Indexed>>,
 }
 
 /// The outcome of one scan.
@@ -61,6 +65,7 @@ pub(super) struct Sightings {
     by_entry: HashMap<EntryId, HashMap<Fingerprint, Sighting>>,
     /// What `ignore.fingerprints` dropped.
     ignored: HashMap<EntryId, HashMap<Fingerprint, Sighting>>,
+    readings: HashMap<EntryId, Readings>,
     pub(super) required: usize,
     pub(super) optional: usize,
     pub(super) was_cut_short: bool,
@@ -75,7 +80,6 @@ impl TextScanner<'_> {
         bounds: &Bounds<'_>,
     ) -> Sightings {
         let mut seen = Sightings::default();
-        let mut readings: HashMap<EntryId, Readings> = HashMap::default();
         let source = filter.source;
         let origin = || source.origin();
         let scanned = self.search.scanner.scan_for(bounds.matchers, text, &origin, bounds.deadline, &mut |finding| {
@@ -83,41 +87,61 @@ impl TextScanner<'_> {
                 return;
             }
             for &id in &self.search.matchers[finding.matcher.0 as usize].entries {
-                let entry = &self.search.entries[id];
-                let (count, room) = match self.query.needs[id] {
-                    Need::Required => (&mut seen.required, bounds.required_room),
-                    Need::Optional => (&mut seen.optional, bounds.optional_room),
-                    Need::Unwanted => continue,
-                };
-                let is_full = *count >= room || seen.by_entry.get(&id).is_some_and(|kept| kept.len() >= entry.capacity);
-                if is_full || !(entry.places.is_empty() || entry.places.contains(&place)) {
-                    continue;
-                }
-                let Ok(fingerprint) = filter.sift(id, entry, &finding) else { continue };
-                if entry.ignored_fingerprints.contains(&fingerprint) {
-                    seen.ignored.entry(id).or_default().entry(fingerprint).or_insert_with(|| self.sighting(&finding));
-                    continue;
-                }
-                if entry.min_count > 1 && !readings.entry(id).or_default().counts(fingerprint, &finding) {
-                    continue;
-                }
-                let kept = seen.by_entry.entry(id).or_default();
-                let rank =
-                    |matcher: usize, offset: usize| (BY_CONTEXT.contains(&self.search.matchers[matcher].name), offset);
-                let earlier = kept.get(&fingerprint).map(|earlier| rank(earlier.matcher, earlier.offset));
-                *count += usize::from(earlier.is_none());
-                if earlier.is_none_or(|earlier| rank(finding.matcher.0 as usize, finding.span.start) < earlier) {
-                    let matcher = self.most_specific(&finding, id, bounds);
-                    kept.insert(fingerprint, Sighting { matcher, ..self.sighting(&finding) });
+                if self.search.entries[id].looks_in(place) {
+                    self.take(&mut seen, id, &finding, None, filter, bounds);
                 }
             }
         });
-        seen.was_cut_short = scanned.is_err();
+        let entries = self.query.indexed.iter().map(|id| (*id, &self.search.entries[*id]));
+        let entries = entries.filter(|(_, entry)| scanned.is_ok() && entry.looks_in(place));
+        // A search of an index is never optional, so it has the time of the whole pass.
+        let searched =
+            search_indexes(text, entries, self.knowledge, self.fingerprinter, filter.deadline, &mut |found| {
+                self.take(&mut seen, found.entry, &found.in_text(text), Some(&found), filter, bounds);
+            });
+        seen.was_cut_short = scanned.is_err() || searched.is_err();
         seen.by_entry.retain(|id, values| {
             let entry = &self.search.entries[*id];
             entry.per == Per::Conversation || values.len() >= entry.min_count
         });
         seen
+    }
+
+    /// Keeps a finding for an entry, if it counts and there is room.
+    fn take(
+        &self,
+        seen: &mut Sightings,
+        id: EntryId,
+        finding: &Finding<'_>,
+        in_index: Option<&IndexFinding>,
+        filter: &mut FindingFilter<'_>,
+        bounds: &Bounds<'_>,
+    ) {
+        let entry = &self.search.entries[id];
+        let (count, room) = match self.query.needs[id] {
+            Need::Required => (&mut seen.required, bounds.required_room),
+            Need::Optional => (&mut seen.optional, bounds.optional_room),
+            Need::Unwanted => return,
+        };
+        if *count >= room || seen.by_entry.get(&id).is_some_and(|kept| kept.len() >= entry.capacity) {
+            return;
+        }
+        let Ok(fingerprint) = filter.sift(id, entry, finding, in_index) else { return };
+        if entry.ignored_fingerprints.contains(&fingerprint) {
+            seen.ignored.entry(id).or_default().entry(fingerprint).or_insert_with(|| self.sighting(finding, in_index));
+            return;
+        }
+        if entry.min_count > 1 && !seen.readings.entry(id).or_default().counts(fingerprint, finding) {
+            return;
+        }
+        let kept = seen.by_entry.entry(id).or_default();
+        let rank = |matcher: usize, offset: usize| (BY_CONTEXT.contains(&self.search.matchers[matcher].name), offset);
+        let earlier = kept.get(&fingerprint).map(|earlier| rank(earlier.matcher, earlier.offset));
+        *count += usize::from(earlier.is_none());
+        if earlier.is_none_or(|earlier| rank(finding.matcher.0 as usize, finding.span.start) < earlier) {
+            let matcher = self.most_specific(finding, id, bounds);
+            kept.insert(fingerprint, Sighting { matcher, ..self.sighting(finding, in_index) });
+        }
     }
 
     /// The matcher that names a finding. A token that is glued to a flag, as in `mysql -pTOKEN`, is found only by its
@@ -144,12 +168,16 @@ impl TextScanner<'_> {
         best
     }
 
-    fn sighting(&self, finding: &Finding<'_>) -> Sighting {
+    fn sighting(&self, finding: &Finding<'_>, in_index: Option<&IndexFinding>) -> Sighting {
         Sighting {
             offset: finding.span.start,
             matcher: finding.matcher.0 as usize,
-            len: finding.value.len(),
-            in_name: in_name(finding.value).map(|form| (self.fingerprinter.of(form.as_bytes()), form.len())),
+            indexed: in_index.map(|found| found.indexed.clone()),
+            // What stands for a row or a document is no hash of its text, so no name can be compared with it.
+            len: if in_index.is_some() { 0 } else { finding.value.len() },
+            in_name: in_name(finding.value)
+                .filter(|_| in_index.is_none())
+                .map(|form| (self.fingerprinter.of(form.as_bytes()), form.len())),
         }
     }
 }
@@ -174,10 +202,10 @@ impl Sightings {
 
         let mut lines = Lines::new(text);
         let mut found: HashMap<EntryId, Vec<Found>> = HashMap::default();
-        for (id, fingerprint, Sighting { offset, matcher, len, in_name }) in all {
+        for (id, fingerprint, Sighting { offset, matcher, len, in_name, indexed }) in all {
             let (counted, start) = lines.at(offset);
             let line = if has_gutter { gutter_number(&text[start..]).unwrap_or(counted) } else { counted };
-            found.entry(id).or_default().push(Found { fingerprint, matcher, len, in_name, line });
+            found.entry(id).or_default().push(Found { fingerprint, matcher, len, in_name, line, indexed });
         }
         found
     }

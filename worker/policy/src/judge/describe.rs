@@ -5,7 +5,9 @@ use hookgate_toolcall::Risk;
 
 use super::{items::RELEASE_CODE, judgement::Evidence};
 use crate::{
+    facts::Indexed,
     text::steers_display,
+    vocabulary::SEND,
     wording::{Phrases, fill, phrases},
 };
 
@@ -17,13 +19,16 @@ pub(super) fn finding(evidence: &Evidence, language: Language) -> String {
     if let Some(class) = evidence.target.as_ref().and_then(|target| target.class) {
         return command(class, words).to_owned();
     }
+    if let Some(Indexed { index, row, .. }) = &evidence.indexed {
+        return fill(if row.is_some() { words.record } else { words.passage }, &[("index", &quoted(index))]);
+    }
     if matches!(language, Language::Auto | Language::En) {
         return evidence.title.to_owned();
     }
     let phrase = match evidence.detector.split_once('/').unwrap_or(("", evidence.detector)) {
         ("", "payment-card") => words.payment_card,
         ("", "iban") => evidence.title,
-        ("", "tool") => words.tool_call,
+        ("", "tool" | SEND) => words.tool_call,
         ("", RELEASE_CODE) => words.release_code,
         ("", "attachment") => words.attachment,
         ("contact", "email") => words.email,
@@ -56,7 +61,7 @@ pub(super) fn location(evidence: &Evidence, messages: usize, words: &Phrases) ->
     let location = &evidence.location;
     let number = location.message + 1;
     let is_latest = number == messages;
-    let host = evidence.target.as_ref().and_then(|target| target.host.as_deref());
+    let host = evidence.target.as_ref().and_then(|target| target.recipient.as_deref().or(target.host.as_deref()));
     let (phrase, has_lines) = match (location.place, &location.file) {
         (Place::UserText, _) if is_latest => (words.latest_message, true),
         (Place::UserText, _) => (words.earlier_message, false),

@@ -14,6 +14,7 @@ use crate::{
     facts::{Found, Hit},
     location::Location,
     rule::{Call, Conditions, EntryId, Exception, Excuser, Rule},
+    vocabulary::SEND,
 };
 
 /// The most evidence of one match. Its content entries share it evenly.
@@ -80,7 +81,7 @@ fn exceptions<'r>(rule: &'r Rule, whole: &View<'_>) -> Vec<&'r Exception> {
 fn ignored(conditions: &Conditions, whole: &View<'_>) -> Vec<Excuse> {
     let frame = whole.frame;
     let is_for_frame = || {
-        conditions.hold_for(frame.envelope, frame.event, frame.now)
+        frame.is_for(conditions)
             && conditions.tool.as_ref().is_none_or(|tool| frame.calls.iter().any(|call| tool.matches(call, None)))
     };
     let mut excuses = Vec::new();
@@ -120,16 +121,17 @@ fn may_match_unread(rule: &Rule, whole: &View<'_>) -> bool {
 fn applies(exception: &Exception, view: &View<'_>) -> bool {
     let (frame, conditions) = (view.frame, &exception.conditions);
     exception.until.is_none_or(|until| frame.now < until)
-        && conditions.hold_for(frame.envelope, frame.event, frame.now)
+        && frame.is_for(conditions)
         && expression_holds(conditions, view) == Ok(true)
         && !(conditions.reads_steps() && frame.calls.iter().any(Call::is_truncated))
 }
 
-/// The cheapest tests: that each content entry found something, and who is asking.
+/// The cheapest tests: that each content entry found something, who is asking, and what came before.
 fn could_hold(conditions: &Conditions, view: &View<'_>) -> bool {
     let frame = view.frame;
     conditions.content.iter().all(|entry| !frame.facts.hits(*entry).is_empty())
-        && conditions.hold_for(frame.envelope, frame.event, frame.now)
+        && frame.is_for(conditions)
+        && conditions.after.iter().all(|earlier| frame.recall.or_assume(frame.recall.has_happened(earlier.note)))
 }
 
 /// The evidence, if all conditions but `external` hold. The cheapest come first.
@@ -148,6 +150,7 @@ fn subject(conditions: &Conditions, view: &View<'_>) -> Option<Vec<Evidence>> {
         None => content(&conditions.content, view, |_| true)?,
         Some(tool) => {
             let calls = view.calls.iter().filter(|pending| tool.matches(pending.call, pending.left.as_deref()));
+            let tool_sends = tool.is_about_sends();
             let matched = calls.filter_map(|pending| {
                 let (message, block) = view.frame.position(pending.call);
                 let in_call = |hit: &Hit| (hit.location.message, hit.location.block) == (message, block);
@@ -155,7 +158,7 @@ fn subject(conditions: &Conditions, view: &View<'_>) -> Option<Vec<Evidence>> {
                 for (file, target) in tool.targets(pending.call, pending.left.as_deref(), MAX_EVIDENCE) {
                     let tool = pending.call.sent.name.clone();
                     let location = Location { message, block, place: Place::ToolUse, tool, file, line: None };
-                    let detector = target.class.map_or("tool", Risk::name);
+                    let detector = target.class.map_or(if tool_sends { SEND } else { "tool" }, Risk::name);
                     evidence.push(Evidence { target: Some(target), ..Evidence::new(detector, "tool call", location) });
                 }
                 Some(evidence)
@@ -212,6 +215,7 @@ fn found(hit: &Hit, value: &Found, entry: usize, view: &View<'_>) -> Evidence {
     Evidence {
         fingerprint: Some(value.fingerprint),
         entry: Some(entry),
+        indexed: value.indexed.as_deref().cloned(),
         ..Evidence::new(matcher.name, matcher.title, location)
     }
 }

@@ -97,7 +97,10 @@ fn subject(
     // Values that only matter in number would otherwise be released five at a time.
     let is_counted =
         evidence.entry.is_some_and(|index| frame.search.entries[rule.conditions.content[index]].min_count > 1);
-    if is_counted || !terms.cover(evidence.detector, evidence.target.as_ref().and_then(|target| target.class)) {
+    if is_counted
+        || evidence.indexed.is_some()
+        || !terms.cover(evidence.detector, evidence.target.as_ref().and_then(|target| target.class))
+    {
         return None;
     }
     let (location, session) = (&evidence.location, frame.envelope.session_id.as_deref().unwrap_or_default());

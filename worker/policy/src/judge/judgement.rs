@@ -9,8 +9,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     cause::Cause,
+    facts::Indexed,
     fingerprint::Fingerprint,
     location::{Location, Target},
+    memory::{ConversationId, MemoryUpdate},
     release::{Acceptance, ItemId, Signer},
     rule::{Conditions, Excuser, Rule, RuleInfo},
 };
@@ -32,6 +34,12 @@ pub struct Judgement {
     pub uninspected_attachments: usize,
     /// How many of its bytes were known from earlier frames.
     pub cached_bytes: usize,
+    /// Set if a rule has failed for want of this conversation's memory. Fetch that, and judge the frame again.
+    pub needs_memory: Option<ConversationId>,
+    /// Whether a rule matched by assuming the worst, because nothing is known of the conversation.
+    pub assumed_worst: bool,
+    /// What the frame adds to its conversation's memory.
+    pub memory_update: Option<MemoryUpdate>,
     /// The endpoint's wording of the way out, for this application.
     pub(super) own_recovery: Option<String>,
     /// The language of the deny reason.
@@ -177,7 +185,7 @@ pub struct Excuse {
 /// One thing that a rule matched.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Evidence {
-    /// A detector's name or a command class, or else `pattern`, `term`, `tool` or `attachment`.
+    /// A detector's name or a command class, or else `pattern`, `term`, `record`, `passage`, `tool`, `send` or `attachment`.
     pub detector: &'static str,
     /// What a person would call it.
     pub title: &'static str,
@@ -191,11 +199,13 @@ pub struct Evidence {
     pub limit: Option<usize>,
     /// What made a call match. Found values inside its names are masked.
     pub target: Option<Target>,
+    /// The row or document, if a data index found it.
+    pub indexed: Option<Indexed>,
 }
 
 impl Evidence {
     pub(super) fn new(detector: &'static str, title: &'static str, location: Location) -> Self {
-        Self { detector, title, location, fingerprint: None, entry: None, limit: None, target: None }
+        Self { detector, title, location, fingerprint: None, entry: None, limit: None, target: None, indexed: None }
     }
 
     /// Whether both point at the same thing, whichever is the one too many.
@@ -205,7 +215,10 @@ impl Evidence {
 
     /// The names in it that other people chose.
     pub(super) fn names(&mut self) -> impl Iterator<Item = &mut String> {
-        let of_target = self.target.iter_mut().flat_map(|it| [&mut it.program, &mut it.host, &mut it.origin]);
+        let of_target = self
+            .target
+            .iter_mut()
+            .flat_map(|it| [&mut it.program, &mut it.host, &mut it.recipient, &mut it.context, &mut it.origin]);
         [&mut self.location.tool, &mut self.location.file].into_iter().chain(of_target).flatten()
     }
 }
@@ -345,6 +358,12 @@ impl Judgement {
         self.matches.sort_by(|a, b| a.rule.id.cmp(&b.rule.id));
         self.failures.extend(other.failures);
         self.questions.extend(other.questions);
+        self.needs_memory = self.needs_memory.or(other.needs_memory);
+        self.assumed_worst |= other.assumed_worst;
+        match (&mut self.memory_update, other.memory_update) {
+            (Some(update), Some(more)) => update.extend(more),
+            (update, more) => *update = update.take().or(more),
+        }
     }
 
     /// Drops the questions if the frame is denied already, so that it is not sent to another server for nothing.

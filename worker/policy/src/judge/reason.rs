@@ -10,6 +10,7 @@ use super::{
 use crate::{
     cause::Cause,
     rule::{Piece, Placeholder, Template},
+    vocabulary::SEND,
     wording::{Phrases, fill, phrases},
 };
 
@@ -86,6 +87,8 @@ fn statement(matched: &RuleMatch, words: &Phrases) -> &'static str {
     match (&matched.cited, &matched.ground) {
         (Some(Evidence { limit: Some(_), .. }), _) => words.over_limit,
         (Some(Evidence { detector: "attachment" | "tool", .. }), _) => words.not_allowed,
+        (Some(Evidence { detector: SEND, .. }), _) if matched.rule.wants_named_recipient => words.unnamed_recipient,
+        (Some(Evidence { detector: SEND, .. }), _) => words.forbidden_recipient,
         (Some(_), _) => words.found,
         (None, Ground::Hours) => words.outside_hours,
         (None, Ground::Model) => words.model_not_allowed,
@@ -98,7 +101,7 @@ fn for_failure(judgement: &Judgement, failure: &Failure, reference_id: &str) -> 
     let words = phrases(judgement.language);
     let advice = match (failure.cause, &failure.owner) {
         // The worker was too busy to begin, or another server did not answer. The rest would fail the same way again.
-        (Cause::Deadline | Cause::Overload, Owner::Frame(_)) | (Cause::External, _) => words.try_again,
+        (Cause::Deadline | Cause::Overload, Owner::Frame(_)) | (Cause::External | Cause::Memory, _) => words.try_again,
         (Cause::Deadline | Cause::Overload, _) if is_call(judgement) => words.call_too_large,
         (Cause::Deadline | Cause::Overload, _) => words.conversation_too_large,
         (Cause::Unreadable | Cause::Panic | Cause::Expression, _) => words.tell_administrator,

@@ -7,18 +7,16 @@ use std::{cell::OnceCell, sync::Arc, time::Instant};
 use hookgate_bundle::Settings;
 use hookgate_crds::{Event, Language, Mode, Outcome, UnknownEvents};
 use hookgate_protocol::{Envelope, TOOL_CALL, pending_calls};
-use jiff::Timestamp;
 
 use super::{
-    evaluate, items,
-    judgement::{Judgement, Owner, RuleMatch, Ruling},
+    judgement::{Judgement, Owner, RuleMatch},
     language,
     mask::Masker,
-    view::{ScannedFrame, View},
+    round::{Context, Reading, Round},
 };
 use crate::{
     cause::Cause,
-    facts::{Cache, Collected, Facts, Pass, collect},
+    facts::{Collected, Facts, Pass, collect},
     fingerprint::Fingerprinter,
     plan::{Group, Plan},
     policy::Policy,
@@ -30,42 +28,24 @@ use crate::{
 const QUICK_CALLS: usize = 4;
 const QUICK_CALL_FRAME_BYTES: usize = 16 << 10;
 
-/// What a judgement depends on besides the rules and the frame.
-#[derive(Clone, Copy)]
-pub struct Context<'a> {
-    /// The endpoint's settings.
-    pub settings: &'a Settings,
-    /// The time for schedules and expiry.
-    pub now: Timestamp,
-    /// When to give up.
-    pub deadline: Option<Instant>,
-    /// What earlier frames contained.
-    pub cache: Option<&'a Cache>,
-}
-
 /// What is left to do for a frame once its verdict is known. Give it to [`Policy::judge_shadow`].
 pub struct ShadowRound {
     plan: Arc<Plan>,
     reading: Reading,
     first: Collected,
     is_quick: bool,
-}
-
-/// What reading a frame yields, whatever the rules.
-struct Reading {
-    event: Event,
-    size: usize,
-    messages: usize,
-    is_readable: bool,
-    /// False if the pending calls could not be built.
-    has_calls: bool,
-    calls: PendingCalls,
+    may_need_memory: bool,
 }
 
 impl ShadowRound {
     /// Whether it needs no scan, expression or other server, and so is done sooner than it is handed to another thread.
     pub fn is_quick(&self) -> bool {
         self.is_quick
+    }
+
+    /// Whether a rule in it uses the memory, so that it may have to be run again on the judgement as it was before.
+    pub fn may_need_memory(&self) -> bool {
+        self.may_need_memory
     }
 
     /// Records that the Shadow rules were not judged.
@@ -79,7 +59,7 @@ impl Policy {
     pub fn judge(&self, body: &[u8], context: &Context<'_>) -> Judgement {
         let (mut judgement, shadow) = self.judge_enforced(body, context);
         if let Some(round) = shadow {
-            self.judge_shadow(round, &mut judgement, body, context);
+            self.judge_shadow(&round, &mut judgement, body, context);
         }
         judgement
     }
@@ -145,14 +125,15 @@ impl Policy {
 
         let shadow = (!plan.shadow.rules.is_empty()).then(|| {
             let is_quick = self.is_shadow_quick(plan, &reading, &first);
-            ShadowRound { plan: plan.clone(), reading, first, is_quick }
+            let may_need_memory = plan.shadow.rules.iter().any(|index| self.rules[*index].uses_memory);
+            ShadowRound { plan: plan.clone(), reading, first, is_quick, may_need_memory }
         });
         (judgement, shadow)
     }
 
     /// Adds what the Shadow rules make of the same frame. The verdict stays as it is, to the letter.
-    pub fn judge_shadow(&self, shadow: ShadowRound, judgement: &mut Judgement, body: &[u8], context: &Context<'_>) {
-        let ShadowRound { plan, reading, first, .. } = &shadow;
+    pub fn judge_shadow(&self, shadow: &ShadowRound, judgement: &mut Judgement, body: &[u8], context: &Context<'_>) {
+        let ShadowRound { plan, reading, first, .. } = shadow;
         let fingerprinter = Fingerprinter::new(&context.settings.fingerprint_key.0);
         let pass = self.pass(body, &fingerprinter, context);
         let (riders, rest) = shadow_groups(plan, first);
@@ -184,7 +165,14 @@ impl Policy {
     }
 
     fn pass<'a>(&'a self, body: &'a [u8], fingerprinter: &'a Fingerprinter<'a>, context: &Context<'a>) -> Pass<'a> {
-        Pass { body, search: &self.search, fingerprinter, deadline: context.deadline, cache: context.cache }
+        Pass {
+            body,
+            search: &self.search,
+            fingerprinter,
+            deadline: context.deadline,
+            cache: context.cache,
+            knowledge: context.knowledge,
+        }
     }
 
     fn is_shadow_quick(&self, plan: &Plan, reading: &Reading, first: &Collected) -> bool {
@@ -224,76 +212,4 @@ fn is_exempt(envelope: &Envelope, settings: &Settings) -> bool {
 fn own_recovery(envelope: &Envelope, settings: &Settings) -> Option<String> {
     let for_application = envelope.application.as_ref().and_then(|application| settings.recovery.get(application));
     for_application.or_else(|| settings.recovery.get("*")).cloned()
-}
-
-struct Round<'a> {
-    policy: &'a Policy,
-    envelope: &'a Envelope,
-    reading: &'a Reading,
-    context: &'a Context<'a>,
-    mode: Mode,
-}
-
-impl Round<'_> {
-    /// Asks some rules about the facts that were gathered for them.
-    fn judge(&self, rules: &[usize], collected: &Collected) -> Judgement {
-        let mut judgement = Judgement::default();
-        if rules.is_empty() {
-            return judgement;
-        }
-        let (reading, settings) = (self.reading, self.context.settings);
-        let budget = reading.calls.budget(self.context.deadline);
-        let frame = ScannedFrame {
-            envelope: self.envelope,
-            event: reading.event,
-            size: reading.size,
-            messages: reading.messages,
-            is_whole: reading.has_calls && collected.failure.is_none(),
-            facts: &collected.facts,
-            calls: reading.calls.under(&budget),
-            search: &self.policy.search,
-            now: self.context.now,
-            deadline: self.context.deadline,
-        };
-        let view = View::whole(&frame);
-        let signer = || Signer::new(&settings.fingerprint_key.0, self.envelope);
-        let mut rules = rules.iter().map(|index| &self.policy.rules[*index]);
-        for rule in rules.clone() {
-            // Of an unreadable frame even the actor is in doubt, so only content alone can be a definite match.
-            if !(reading.is_readable || rule.conditions.only_content && rule.exceptions.is_empty()) {
-                continue;
-            }
-            if !frame.calls.is_empty() && rule.reads_calls() && !budget.has_time() {
-                continue;
-            }
-            let Some(ruling) = evaluate::rule(rule, &view) else { continue };
-            let has_every_call = reading.has_calls && budget.failure().is_none();
-            if has_every_call || !rule.needs_every_call() {
-                let items = match &ruling.0 {
-                    Ruling::Matched(evidence) if rule.release.is_some() && self.mode == Mode::Enforce => {
-                        signer().map(|signer| items::of_match(rule, evidence, &frame, &signer)).unwrap_or_default()
-                    }
-                    _ => Vec::new(),
-                };
-                judgement.note(rule, ruling, items, self.mode, settings);
-            }
-        }
-        if self.mode == Mode::Enforce
-            && let Some(rule) = rules.clone().find(|rule| rule.release.is_some() && rule.conditions.external.is_none())
-            && let Some(evidence) = items::passed_on_code(&frame, signer)
-        {
-            judgement.note(rule, (Ruling::Matched(vec![evidence]), Vec::new()), Vec::new(), self.mode, settings);
-        }
-
-        let (cause, detail) = match (collected.failure, budget.failure()) {
-            // The frame's own failure has been recorded, and says it all.
-            _ if !reading.has_calls => return judgement,
-            (Some(Cause::Overload), _) => (Cause::Overload, "too many findings or attachments"),
-            (Some(cause), _) => (cause, ""),
-            (None, Some(cause)) if rules.any(Rule::reads_calls) => (cause, "not every tool call was analyzed"),
-            (None, _) => return judgement,
-        };
-        judgement.fail(Owner::Rules(self.mode), cause, detail, settings.on_error);
-        judgement
-    }
 }

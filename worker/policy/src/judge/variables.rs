@@ -7,11 +7,13 @@ use cel::common::{
     value::Val,
 };
 use foldhash::HashSet;
+use hookgate_crds::FileAccess;
 use serde_json::Value;
 
-use super::view::{CallView, View};
+use super::view::{CallView, ScannedFrame, View};
 use crate::{
-    rule::{Conditions, EntryId},
+    memory::{Note, Recall},
+    rule::{Conditions, EntryId, was_named},
     vocabulary::PLACES,
 };
 
@@ -20,7 +22,35 @@ type Boxed<'v> = Box<dyn Val + 'v>;
 /// Whether the expression among the conditions holds. True if there is none.
 pub(super) fn expression_holds(conditions: &Conditions, view: &View<'_>) -> Result<bool, &'static str> {
     let Some(expression) = &conditions.expression else { return Ok(true) };
-    expression.holds(view.frame.deadline, |name, fields| build(name, view, &conditions.listed, fields))
+    let recall = view.frame.recall;
+    let holds_if = |outside: bool| {
+        expression.holds(view.frame.deadline, |name, fields| match name {
+            "after" => Ok(map([("outsideContent", flag(outside))])),
+            "actor" => Ok(actor(view.frame, expression.groups())),
+            _ => build(name, view, &conditions.listed, fields),
+        })
+    };
+    let outside = if expression.reads("after") { recall.has_happened(Note::READ_OUTSIDE) } else { Some(false) };
+    let holds = holds_if(outside.unwrap_or(true));
+    // A frame waits for the memory only if that can change the result.
+    let mut recipients = view.calls.iter().flat_map(CallView::steps).flat_map(|step| &step.recipients);
+    if outside.is_none() && holds != holds_if(false)
+        || expression.reads_names() && recipients.any(|recipient| was_named(recipient, recall).is_none())
+    {
+        recall.need_memory();
+        return Err("the conversation memory was not read");
+    }
+    holds
+}
+
+fn actor<'v>(frame: &'v ScannedFrame<'v>, groups: &'v BTreeSet<String>) -> Boxed<'v> {
+    let email = CelString::from(frame.envelope.email.as_deref().unwrap_or_default().to_lowercase());
+    let groups = groups.iter().filter(|name| frame.member.is_in(&name.to_lowercase()) == Some(true));
+    map([
+        ("id", optional(&frame.envelope.actor_id)),
+        ("email", Box::new(email)),
+        ("groups", list(groups.map(|name| text(name)))),
+    ])
 }
 
 fn build<'v>(
@@ -36,10 +66,6 @@ fn build<'v>(
         "session" => optional(&envelope.session_id),
         "application" => optional(&envelope.application),
         "model" => optional(&envelope.model),
-        "actor" => {
-            let email = CelString::from(envelope.email.as_deref().unwrap_or_default().to_lowercase());
-            map([("id", optional(&envelope.actor_id)), ("email", Box::new(email))])
-        }
         "metadata" => map(envelope.metadata.iter().map(|(key, value)| (key.as_str(), text(value)))),
         "now" => {
             let now = chrono::DateTime::from_timestamp_millis(frame.now.as_millisecond()).unwrap_or_default();
@@ -47,14 +73,14 @@ fn build<'v>(
         }
         "sizeBytes" => count(frame.size),
         "messageCount" => count(frame.messages),
-        "calls" => list(view.calls.iter().map(|call| record(fields, |field| call_field(call, field)))),
+        "calls" => list(view.calls.iter().map(|call| record(fields, |field| call_field(call, field, frame.recall)))),
         "attachments" | "findings" if !frame.is_whole => return Err("the frame was not scanned to its end"),
         "attachments" => list(view.attachments().map(|attachment| {
             record(fields, |field| match field {
                 "fileName" => Some(optional(&attachment.location.file)),
                 "mediaType" => Some(optional(&attachment.media_type)),
                 "sizeBytes" => Some(count(attachment.size)),
-                "hasText" => Some(Box::new(CelBool::from(attachment.has_text))),
+                "hasText" => Some(flag(attachment.has_text)),
                 _ => None,
             })
         })),
@@ -88,20 +114,32 @@ fn findings<'v>(
     })))
 }
 
-fn call_field<'v>(view: &'v CallView<'v>, field: &str) -> Option<Boxed<'v>> {
+fn call_field<'v>(view: &'v CallView<'v>, field: &str, recall: &Recall<'_>) -> Option<Boxed<'v>> {
     let (sent, info) = (&view.call.sent, &view.call.sent.info);
     let steps = || view.steps().iter();
+    let paths_with = |access| {
+        let paths = steps().flat_map(|step| step.paths.iter().filter(move |path| step.has_access(path, access)));
+        list(paths.map(|path| text(path)))
+    };
     Some(match field {
         "name" => optional(&sent.name),
         "provider" => optional(&info.provider),
         "type" => optional(&info.tool_type),
         "toolset" => optional(&info.toolset),
         "origin" => optional(&info.origin),
-        "verifiedOrigin" => Box::new(CelBool::from(info.verified_origin)),
+        "verifiedOrigin" => flag(info.verified_origin),
         "action" => text(view.call.action().map_or("", |action| action.name())),
         "input" if sent.input.is_null() => map([]),
         "input" => json(&sent.input),
         "paths" => list(steps().flat_map(|step| &step.paths).map(|path| text(path))),
+        "reads" => paths_with(FileAccess::Read),
+        "writes" => paths_with(FileAccess::Write),
+        "deletes" => paths_with(FileAccess::Delete),
+        "sendsTo" => list(steps().flat_map(|step| &step.recipients).map(|recipient| {
+            let named = flag(was_named(recipient, recall) == Some(true));
+            map([("name", text(recipient.name().unwrap_or_default())), ("namedByUser", named)])
+        })),
+        "contexts" => list(steps().flat_map(|step| &step.contexts).map(|context| text(context))),
         "hosts" => list(steps().flat_map(|step| &step.hosts).map(|host| text(host))),
         "programs" => list(steps().flat_map(|step| &step.program).map(|program| text(program))),
         "commands" => {
@@ -116,7 +154,7 @@ fn call_field<'v>(view: &'v CallView<'v>, field: &str) -> Option<Boxed<'v>> {
 fn json(value: &Value) -> Boxed<'_> {
     match value {
         Value::Null => Box::new(CelNull),
-        Value::Bool(value) => Box::new(CelBool::from(*value)),
+        Value::Bool(value) => flag(*value),
         Value::Number(number) => match number.as_i64() {
             Some(whole) => count(whole),
             None => Box::new(CelDouble::from(number.as_f64().unwrap_or(f64::NAN))),
@@ -142,6 +180,10 @@ fn list<'v>(items: impl Iterator<Item = Boxed<'v>>) -> Boxed<'v> {
 
 fn text(text: &str) -> Boxed<'_> {
     Box::new(CelString::from(text))
+}
+
+fn flag<'v>(value: bool) -> Boxed<'v> {
+    Box::new(CelBool::from(value))
 }
 
 fn optional(value: &Option<String>) -> Boxed<'_> {

@@ -11,13 +11,17 @@ use jiff::Timestamp;
 use crate::{
     facts::{Facts, Found, Hit},
     fingerprint::Fingerprint,
+    knowledge::Membership,
     location::{Attachment, Location},
+    memory::Recall,
     rule::{Call, Conditions, EntryId, Exception, Search},
 };
 
 /// A frame, with the facts that one pass has gathered.
 pub(super) struct ScannedFrame<'a> {
     pub(super) envelope: &'a Envelope,
+    pub(super) member: Membership<'a>,
+    pub(super) recall: &'a Recall<'a>,
     /// An unknown type counts as a prompt.
     pub(super) event: Event,
     pub(super) size: usize,
@@ -56,6 +60,11 @@ impl CallView<'_> {
 }
 
 impl ScannedFrame<'_> {
+    /// Tests who is asking, with what, and when.
+    pub(super) fn is_for(&self, conditions: &Conditions) -> bool {
+        conditions.hold_for(self.envelope, &self.member, self.event, self.now)
+    }
+
     /// The message and block of a pending call.
     pub(super) fn position(&self, call: &Call) -> (usize, usize) {
         (self.messages.saturating_sub(1), call.sent.block)

@@ -3,10 +3,11 @@
 //! A cost is worked out from the text of a rule and never measured, so the operator and `check` agree on every machine,
 //! and a rule that is too costly is refused before any of it is built.
 
-use hookgate_crds::{Match, PolicyExceptionSpec, PolicyRuleSpec};
+use hookgate_crds::{Content, Match, PolicyExceptionSpec, PolicyRuleSpec};
 use hookgate_detect::{Cost, Regex, ScannerBuilder};
 use serde_json::{Value, json};
 
+use super::test_input::Lists;
 use crate::{
     Problem,
     expression::Estimate,
@@ -72,8 +73,8 @@ impl RuleCost {
         Ok(())
     }
 
-    fn conditions(&mut self, field: &str, conditions: &Match) -> Result<(), Problem> {
-        for (entry, content) in conditions.content.iter().enumerate() {
+    fn content(&mut self, field: &str, entries: &[Content], is_listed: bool) -> Result<(), Problem> {
+        for (entry, content) in entries.iter().enumerate() {
             for (index, pattern) in content.patterns.iter().enumerate() {
                 self.add(
                     &format!("{field}.content[{entry}].patterns[{index}]"),
@@ -83,9 +84,17 @@ impl RuleCost {
             for (index, pattern) in content.ignore.patterns.iter().enumerate() {
                 let cost = Regex::cost(pattern);
                 // An expression's `findings` come from a copy of the entry.
-                let cost = if conditions.expression.is_some() { cost + cost } else { cost };
+                let cost = if is_listed { cost + cost } else { cost };
                 self.add(&format!("{field}.content[{entry}].ignore.patterns[{index}]"), cost)?;
             }
+        }
+        Ok(())
+    }
+
+    fn conditions(&mut self, field: &str, conditions: &Match) -> Result<(), Problem> {
+        self.content(field, &conditions.content, conditions.expression.is_some())?;
+        for (index, after) in conditions.after.iter().enumerate() {
+            self.content(&format!("{field}.after[{index}]"), &after.content, false)?;
         }
         let Some(source) = &conditions.expression else { return Ok(()) };
         let field = format!("{field}.expression");
@@ -166,8 +175,8 @@ pub(super) fn repeated_list_cost(usage: Usage, first: Cost) -> Cost {
 }
 
 /// What a rule costs when a test's terms stand in for each of its lists.
-pub(super) fn with_terms(rule: Cost, references: &[Reference], terms: &[String]) -> Cost {
-    rule + references.iter().map(|reference| list_cost(reference.usage, terms)).sum()
+pub(super) fn with_terms(rule: Cost, references: &[Reference], lists: Lists<'_>) -> Cost {
+    rule + references.iter().map(|reference| list_cost(reference.usage, lists.named(&reference.name))).sum()
 }
 
 /// Says how the rules as a whole pass their limit, after "the endpoint's rules".

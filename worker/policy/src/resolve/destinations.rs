@@ -1,7 +1,9 @@
-//! Where a worker connects to: sinks, the archive and external servers. A mistake that is not caught here would show
+//! Where a worker connects to: sinks, the archive, data indexes and external servers. A mistake that is not caught here would show
 //! only in the worker's log.
 
-use hookgate_crds::{Archive, Audit, Duration};
+use std::collections::BTreeMap;
+
+use hookgate_crds::{Audit, DataIndexSpec, Duration};
 use url::Url;
 
 use crate::{
@@ -9,6 +11,9 @@ use crate::{
     problem::unknown,
     remote::{check_ca_bundle, check_url},
 };
+
+const MIN_REFRESH: Duration = Duration::from_secs(1);
+const MAX_INDEX_BYTES: u64 = 64 << 30;
 
 /// The options of every store, which `object_store` takes with or without the store's prefix.
 const CLIENT_OPTIONS: &str = "allow_http allow_invalid_certificates connect_timeout default_content_type \
@@ -88,27 +93,47 @@ pub(super) fn check_audit(audit: &Audit) -> Vec<Problem> {
             }
         }
     }
-    problems.extend(audit.archive.iter().flat_map(check_archive));
+    if let Some(it) = &audit.archive {
+        problems.extend(check_store("spec.audit.archive", &it.url, &it.options, &it.options_from, &it.ca_bundle));
+    }
     problems
 }
 
-fn check_archive(archive: &Archive) -> Vec<Problem> {
-    let problem = |field: &str, message: &str| Problem::new(format!("spec.audit.archive.{field}"), message);
+/// Everything that is wrong with the spec, Secrets apart.
+pub fn check_index(spec: &DataIndexSpec) -> Vec<Problem> {
+    let mut problems = check_store("spec", &spec.url, &spec.options, &spec.options_from, &spec.ca_bundle);
+    if spec.refresh < MIN_REFRESH {
+        problems.push(Problem::new("spec.refresh", format!("must be at least {MIN_REFRESH}")));
+    }
+    if spec.max_bytes().is_none_or(|bytes| !(1 << 10..=MAX_INDEX_BYTES).contains(&bytes)) {
+        problems.push(Problem::new("spec.maxSize", "expected a size from 1Ki to 64Gi, such as 256Mi"));
+    }
+    problems
+}
+
+fn check_store(
+    parent: &str,
+    url: &str,
+    options: &BTreeMap<String, String>,
+    options_from: &BTreeMap<String, String>,
+    ca_bundle: &Option<String>,
+) -> Vec<Problem> {
+    let problem = |field: &str, message: &str| Problem::new(format!("{parent}.{field}"), message);
     let mut problems =
-        Vec::from_iter(check_ca_bundle(archive.ca_bundle.as_deref()).err().map(|message| problem("caBundle", message)));
+        Vec::from_iter(check_ca_bundle(ca_bundle.as_deref()).err().map(|message| problem("caBundle", message)));
     let is_whole = |url: &Url| url.has_host() != (url.scheme() == "file") && url.password().is_none();
-    let Some(url) = Url::parse(&archive.url).ok().filter(is_whole) else {
+    let Some(url) = Url::parse(url).ok().filter(is_whole) else {
         problems.push(problem("url", "expected a URL such as s3://bucket/prefix or file:///folder"));
         return problems;
     };
     let known = archive_options(url.scheme());
-    for (field, options) in [("options", &archive.options), ("optionsFrom", &archive.options_from)] {
+    for (field, options) in [("options", options), ("optionsFrom", options_from)] {
         for name in options.keys().filter(|name| !known.contains(&name.to_ascii_lowercase())) {
             let message = unknown(&format!("{}:// option", url.scheme()), name, known.iter().map(String::as_str));
             problems.push(problem(&format!("{field}.{name}"), &message));
         }
     }
-    for (name, value) in archive.options.iter().filter(|(name, _)| known.contains(&name.to_ascii_lowercase())) {
+    for (name, value) in options.iter().filter(|(name, _)| known.contains(&name.to_ascii_lowercase())) {
         let checked = check_option(&name.to_ascii_lowercase(), value);
         problems.extend(checked.err().map(|message| problem(&format!("options.{name}"), message)));
     }

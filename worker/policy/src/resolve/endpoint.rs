@@ -72,6 +72,10 @@ pub fn check_endpoint(spec: &HookEndpointSpec) -> Vec<Problem> {
         );
         check("database.caBundle", check_ca_bundle(database.ca_bundle.as_deref()));
     }
+    if let Some(anthropic) = &spec.anthropic {
+        check("anthropic.url", anthropic.url.as_deref().map_or(Ok(()), check_url));
+        check("anthropic.caBundle", check_ca_bundle(anthropic.ca_bundle.as_deref()));
+    }
     problems.extend(check_audit(&spec.audit));
     if serde_json::to_vec(spec).is_ok_and(|json| json.len() > MAX_SPEC_BYTES) {
         let limit = MAX_SPEC_BYTES >> 10;

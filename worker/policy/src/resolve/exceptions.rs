@@ -14,12 +14,13 @@ use super::{
     budget,
     capacity::Capacity,
     rules::RulesInput,
-    secrets::{SecretError, fetch},
+    secrets::{SecretError, fetch, unavailable},
     validation::ValidationCache,
 };
 use crate::{
+    Dependency,
     problem::Problem,
-    rule::{Compiler, Reference},
+    rule::{Compiler, Needs, Reference},
 };
 
 /// A PolicyException in a namespace that the endpoint may take rules from.
@@ -45,6 +46,12 @@ pub struct ExceptionReport {
 /// Everything that is wrong with the spec by itself. Needs no Secret.
 pub fn check_exception(spec: &PolicyExceptionSpec) -> Vec<Problem> {
     validate(spec).err().unwrap_or_default()
+}
+
+/// The groups that a valid spec names.
+pub fn exception_dependencies(spec: &PolicyExceptionSpec) -> Vec<Dependency> {
+    let needs = validate(spec).map(|(needs, _)| needs).unwrap_or_default();
+    needs.dependencies.into_iter().map(|(_, dependency)| dependency).collect()
 }
 
 /// Puts the valid exceptions into `part`, which was resolved from `input`, and reports on each, in the same order.
@@ -121,7 +128,10 @@ fn overlong(exception: &ExceptionInput, max_duration: Duration) -> Option<Proble
 
 /// The revision with the present values of its lists, and what it costs.
 fn candidate(exception: &ExceptionInput, input: &RulesInput<'_>) -> Result<(ExceptionRevision, Cost), Vec<Problem>> {
-    let (references, mut cost) = validate(&exception.spec)?;
+    let (Needs { references, dependencies }, mut cost) = validate(&exception.spec)?;
+    if let Some(problem) = unavailable(&dependencies, input.available).next() {
+        return Err(vec![problem]);
+    }
     let mut lists = BTreeMap::new();
     for Reference { field, name, usage, may_be_empty } in references {
         let source = fetch(input.secrets, &exception.id.namespace, &name, SecretType::Terms);
@@ -138,10 +148,10 @@ fn candidate(exception: &ExceptionInput, input: &RulesInput<'_>) -> Result<(Exce
     Ok((ExceptionRevision { id: exception.id.clone(), spec: exception.spec.clone(), lists }, cost))
 }
 
-/// The SecretRefs that the spec names, and what it costs without them.
-fn validate(spec: &PolicyExceptionSpec) -> Result<(Vec<Reference>, Cost), Vec<Problem>> {
+/// What the spec names, and what it costs without its lists.
+fn validate(spec: &PolicyExceptionSpec) -> Result<(Needs, Cost), Vec<Problem>> {
     let cost = budget::exception_cost(spec).map_err(|problem| vec![problem])?;
     let mut compiler = Compiler::default();
     compiler.policy_exception("", spec, &|_, _| Some(SecretValue::Terms(Hidden::default())));
-    if compiler.problems.is_empty() { Ok((compiler.references, cost)) } else { Err(compiler.problems) }
+    if compiler.problems.is_empty() { Ok((compiler.needs, cost)) } else { Err(compiler.problems) }
 }

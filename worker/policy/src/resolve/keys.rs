@@ -3,13 +3,15 @@
 use std::collections::BTreeMap;
 
 use hookgate_bundle::{
-    AuditSettings, DatabaseSettings, Hidden, Key, Keys, KeysPart, SecretValue, Settings, Token, WindowState,
+    AuditSettings, DatabaseSettings, Hidden, IndexSettings, Key, Keys, KeysPart, SecretValue, Settings, Token,
+    WindowState,
 };
-use hookgate_crds::{HookEndpointSpec, SecretType};
+use hookgate_crds::{DataIndexSpec, HookEndpointSpec, SecretType};
 use hookgate_protocol::SigningKey;
 use jiff::Timestamp;
 
 use super::{
+    destinations::check_index,
     endpoint::check_endpoint,
     secrets::{SecretError, Secrets, fetch},
 };
@@ -25,6 +27,8 @@ pub struct KeysInput<'a> {
     pub namespace: &'a str,
     /// Its spec.
     pub spec: &'a HookEndpointSpec,
+    /// The DataIndexes that its rules name, by name.
+    pub indexes: &'a BTreeMap<String, DataIndexSpec>,
     /// Its SecretRefs.
     pub secrets: Secrets<'a>,
     /// Keys fingerprints unless `fingerprintKeyRef` does.
@@ -40,6 +44,8 @@ pub struct KeysResolution {
     pub part: Option<KeysPart>,
     /// Why the last good settings still run.
     pub settings_problems: Vec<Problem>,
+    /// Why a DataIndex, by name, keeps its last good settings, or has none.
+    pub index_problems: Vec<(String, Problem)>,
     /// Why the signing secret cannot be read. The last good keys still run.
     pub key_problem: Option<Problem>,
     /// Why the rotation window that is asked for does not open.
@@ -54,9 +60,12 @@ pub fn resolve_keys(input: &KeysInput<'_>, previous: Option<&KeysPart>) -> KeysR
     let key_problem = follow_secret(&mut keys, input).err().map(|error| error.at(SIGNING_FIELD));
     let next_change = keys.expire(input.now);
 
-    let mut tokens = Tokens { input, problems: check_endpoint(input.spec) };
-    let fresh = settings(&mut tokens);
+    let mut tokens =
+        Tokens { namespace: input.namespace, secrets: input.secrets, problems: check_endpoint(input.spec) };
+    let fresh = settings(input, &mut tokens);
     let settings = if tokens.problems.is_empty() { Some(fresh) } else { previous.map(|part| part.settings.clone()) };
+    let (indexes, index_problems) = resolve_indexes(input.namespace, input.indexes, input.secrets, previous);
+    let settings = settings.map(|settings| Settings { indexes, ..settings });
 
     let has_token = settings.as_ref().is_some_and(|settings| settings.rotation_token.is_some());
     let window_problem = if keys.window.as_ref().is_some_and(|window| window.state == WindowState::Rejected) {
@@ -67,10 +76,41 @@ pub fn resolve_keys(input: &KeysInput<'_>, previous: Option<&KeysPart>) -> KeysR
     KeysResolution {
         part: settings.map(|settings| KeysPart { keys, settings }),
         settings_problems: tokens.problems,
+        index_problems,
         key_problem,
         window_problem: window_problem.map(|message| Problem::new("spec.rotation.windowUntil", message)),
         next_change,
     }
+}
+
+/// Resolves each index apart, so that a broken one holds up neither another nor the endpoint's settings.
+pub fn resolve_indexes(
+    namespace: &str,
+    specs: &BTreeMap<String, DataIndexSpec>,
+    secrets: Secrets<'_>,
+    previous: Option<&KeysPart>,
+) -> (BTreeMap<String, IndexSettings>, Vec<(String, Problem)>) {
+    let (mut indexes, mut problems) = (BTreeMap::new(), Vec::new());
+    for (name, spec) in specs {
+        let mut tokens = Tokens { namespace, secrets, problems: check_index(spec) };
+        let mut options = BTreeMap::from_iter(spec.options.iter().map(|(name, it)| (name.clone(), Hidden(it.clone()))));
+        for (option, secret_ref) in &spec.options_from {
+            options.insert(option.clone(), tokens.get(&format!("optionsFrom.{option}"), secret_ref, |_| None));
+        }
+        let fresh = IndexSettings {
+            url: spec.url.clone(),
+            key: tokens.get("keyRef", &spec.key_ref, guessable),
+            refresh: spec.refresh,
+            max_size: spec.max_bytes().unwrap_or_default(),
+            options,
+            ca_bundle: spec.ca_bundle.clone(),
+        };
+        let last_good = || previous?.settings.indexes.get(name).cloned();
+        let settings = if tokens.problems.is_empty() { Some(fresh) } else { last_good() };
+        indexes.extend(settings.map(|settings| (name.clone(), settings)));
+        problems.extend(tokens.problems.into_iter().map(|problem| (name.clone(), problem)));
+    }
+    (indexes, problems)
 }
 
 fn follow_secret(keys: &mut Keys, input: &KeysInput<'_>) -> Result<(), SecretError> {
@@ -86,13 +126,14 @@ fn follow_secret(keys: &mut Keys, input: &KeysInput<'_>) -> Result<(), SecretErr
 
 /// Fetches Token SecretRefs, noting each one that cannot be used.
 struct Tokens<'a> {
-    input: &'a KeysInput<'a>,
+    namespace: &'a str,
+    secrets: Secrets<'a>,
     problems: Vec<Problem>,
 }
 
 impl Tokens<'_> {
     fn get(&mut self, field: &str, name: &str, fault: fn(&str) -> Option<&'static str>) -> Hidden {
-        let source = fetch(self.input.secrets, self.input.namespace, name, SecretType::Token);
+        let source = fetch(self.secrets, self.namespace, name, SecretType::Token);
         let error = match source.map(|source| source.value) {
             Ok(SecretValue::Token(token)) => match fault(&token.0) {
                 None => return token,
@@ -121,8 +162,8 @@ fn not_postgres_url(token: &str) -> Option<&'static str> {
         .then_some("must be a URL such as postgres://USER:PASSWORD@HOST/DATABASE, its password percent-encoded")
 }
 
-fn settings(tokens: &mut Tokens<'_>) -> Settings {
-    let (spec, own_key) = (tokens.input.spec, tokens.input.own_fingerprint_key);
+fn settings(input: &KeysInput<'_>, tokens: &mut Tokens<'_>) -> Settings {
+    let (spec, own_key) = (input.spec, input.own_fingerprint_key);
     let audit = &spec.audit;
     let mut audit_tokens = BTreeMap::new();
     for (index, sink) in audit.sinks.iter().enumerate() {

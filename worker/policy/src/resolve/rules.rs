@@ -12,11 +12,11 @@ use super::{
     capacity::Capacity,
     digest::digest_of_hashes,
     limits::RuleLimits,
-    secrets::{SecretError, Secrets, fetch},
+    secrets::{Available, SecretError, Secrets, fetch, unavailable},
     validation::ValidationCache,
 };
 use crate::{
-    Problem,
+    Problem, ProblemKind,
     rule::{Reference, Usage},
 };
 
@@ -43,6 +43,8 @@ pub struct RulesInput<'a> {
     pub rules: &'a [RuleInput],
     /// Their SecretRefs.
     pub secrets: Secrets<'a>,
+    /// Whether the endpoint has what a rule depends on.
+    pub available: Available<'a>,
     /// Whether a part is small enough to store. Asked only about one that differs from the last.
     pub fits: &'a dyn Fn(&RulesPart) -> bool,
 }
@@ -121,6 +123,10 @@ impl Resolver<'_> {
         let validated = self.cache.validate(&spec);
         let mut problems = validated.problems.clone();
         problems.extend(spec.conditions.external.as_ref().and_then(|external| self.forbids(&rule.id, external)));
+        // A rule that already runs is not stopped by a store or an API that is down for a while.
+        let runs = self.running.get(&rule.id).is_some_and(|running| running.spec == spec);
+        let lacking = unavailable(&validated.dependencies, self.input.available);
+        problems.extend(lacking.filter(|problem| !(runs && matches!(problem.kind, ProblemKind::Awaits(_)))));
         let mut secrets = BTreeMap::new();
         for reference in &validated.references {
             match self.secret(&rule.id, reference) {

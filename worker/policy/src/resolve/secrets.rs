@@ -7,7 +7,7 @@ use hookgate_crds::{Rotation, SecretType};
 use hookgate_protocol::SigningKey;
 
 use super::term_list;
-use crate::{Problem, ProblemKind};
+use crate::{Dependency, Problem, ProblemKind};
 
 /// A SecretRef that can be used.
 #[derive(Clone, Debug, PartialEq)]
@@ -48,6 +48,17 @@ impl std::error::Error for SecretError {}
 
 /// Gives the SecretRef with this namespace and name.
 pub type Secrets<'a> = &'a dyn Fn(&str, &str) -> Result<SecretSource, SecretError>;
+
+/// Says whether the endpoint has something, and if not, whether it may still come.
+pub type Available<'a> = &'a dyn Fn(&Dependency) -> Result<(), SecretError>;
+
+/// A problem for each field whose dependency the endpoint does not have.
+pub(super) fn unavailable(needed: &[(String, Dependency)], available: Available<'_>) -> impl Iterator<Item = Problem> {
+    needed.iter().filter_map(move |(field, dependency)| match available(dependency).err()? {
+        SecretError::Missing(why) => Some(dependency.awaited_by(field, why)),
+        SecretError::Invalid(why) => Some(dependency.lacked_by(field, why)),
+    })
+}
 
 /// Reads the value of a Secret's key, as an editor or a shell saved it. An error repeats none of it.
 pub fn read_secret(kind: SecretType, bytes: &[u8]) -> Result<SecretValue, String> {

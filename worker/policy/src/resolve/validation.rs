@@ -11,8 +11,12 @@ use super::{
     budget::RuleCost,
     digest::{SpecHash, spec_hash},
     rule_tests,
+    test_input::Lists,
 };
-use crate::{Problem, rule::Reference};
+use crate::{
+    Dependency, Problem,
+    rule::{Needs, Reference},
+};
 
 /// Far more revisions than are in use at once. One that falls out is simply validated again.
 const CAPACITY: usize = 32_768;
@@ -32,6 +36,7 @@ pub(super) struct Validated {
     pub(super) hash: SpecHash,
     pub(super) problems: Vec<Problem>,
     pub(super) references: Vec<Reference>,
+    pub(super) dependencies: Vec<(String, Dependency)>,
     /// Without its lists.
     pub(super) cost: Cost,
     /// Whether a worker would refuse it. Workers neither run tests nor count costs.
@@ -53,6 +58,11 @@ impl ValidationCache {
     /// Everything that is wrong with the spec, failing tests included. Needs no Secret.
     pub fn problems(&self, spec: &PolicyRuleSpec) -> Vec<Problem> {
         self.by_value(spec).problems.clone()
+    }
+
+    /// The groups and indexes that the spec names, and whether it uses the memory.
+    pub fn dependencies(&self, spec: &PolicyRuleSpec) -> Vec<Dependency> {
+        self.by_value(spec).dependencies.iter().map(|(_, dependency)| dependency.clone()).collect()
     }
 
     /// Frees the specs that nobody uses any more, whose memory their weak references still hold.
@@ -83,19 +93,19 @@ impl ValidationCache {
 
 fn validate(spec: &PolicyRuleSpec, hash: SpecHash) -> Validated {
     let mut cost = RuleCost::default();
-    let (problems, references, fails_to_compile) = match cost.count(spec) {
-        Ok(()) => match rule_tests::compile(spec, &[]) {
-            (Ok(policy), references) => (rule_tests::run(spec, policy, &cost, &references), references, false),
-            (Err(problems), references) => (problems, references, true),
+    let (problems, Needs { references, dependencies }, fails_to_compile) = match cost.count(spec) {
+        Ok(()) => match rule_tests::compile(spec, Lists::NONE) {
+            (Ok(policy), needs) => (rule_tests::run(spec, policy, &cost, &needs.references), needs, false),
+            (Err(problems), needs) => (problems, needs, true),
         },
         // The rest can still have problems, and a revision that already runs still needs its SecretRefs.
         Err(problem) => {
-            let (rest, references) = rule_tests::compile(&without_programs(spec), &[]);
+            let (rest, needs) = rule_tests::compile(&without_programs(spec), Lists::NONE);
             let others = rest.err().unwrap_or_default();
-            (others.into_iter().chain([problem]).collect(), references, false)
+            (others.into_iter().chain([problem]).collect(), needs, false)
         }
     };
-    Validated { hash, problems, references, cost: cost.total, fails_to_compile }
+    Validated { hash, problems, references, dependencies, cost: cost.total, fails_to_compile }
 }
 
 /// The spec with trivial patterns and expressions in place of its own.
@@ -104,7 +114,8 @@ fn without_programs(spec: &PolicyRuleSpec) -> PolicyRuleSpec {
     let exceptions = spec.except.iter_mut().map(|exception| &mut exception.conditions);
     for conditions in exceptions.chain([&mut spec.conditions]) {
         conditions.expression = conditions.expression.as_ref().map(|_| "true".to_owned());
-        for content in &mut conditions.content {
+        let earlier = conditions.after.iter_mut().flat_map(|after| &mut after.content);
+        for content in conditions.content.iter_mut().chain(earlier) {
             content.patterns.fill("x".to_owned());
             content.ignore.patterns.clear();
         }

@@ -6,9 +6,9 @@ use std::{
 };
 
 use hookgate_protocol::PendingCall;
-use hookgate_toolcall::{Action, Effects, Step};
+use hookgate_toolcall::{Action, Effects, Recipient, Step};
 
-use crate::cause::Cause;
+use crate::{cause::Cause, memory::Recall};
 
 /// Far more than a model makes in one response.
 const MAX_CALLS: usize = 1000;
@@ -68,8 +68,8 @@ impl PendingCalls {
         budget
     }
 
-    pub(crate) fn under<'a>(&'a self, budget: &'a CallBudget) -> Vec<Call<'a>> {
-        self.calls.iter().map(|(sent, effects)| Call { sent, effects, budget }).collect()
+    pub(crate) fn under<'a>(&'a self, budget: &'a CallBudget, recall: &'a Recall<'a>) -> Vec<Call<'a>> {
+        self.calls.iter().map(|(sent, effects)| Call { sent, effects, budget, recall: Some(recall) }).collect()
     }
 }
 
@@ -104,7 +104,11 @@ impl CallBudget {
     }
 
     fn charge(&self, steps: &[Step]) {
-        let values = steps.iter().flat_map(|step| step.paths.iter().chain(&step.hosts).chain(&step.program));
+        let values = steps.iter().flat_map(|step| {
+            let names = step.paths.iter().chain(&step.hosts).chain(&step.program).chain(&step.contexts);
+            let names = names.chain(step.accesses.iter().map(|(_, path)| path)).map(String::as_str);
+            names.chain(step.recipients.iter().filter_map(Recipient::name))
+        });
         let bytes: usize = values.map(|value| size_of::<String>() + value.len()).sum();
         self.spent.set(self.spent.get() + ANALYSIS_BYTES + size_of_val(steps) + bytes);
     }
@@ -115,9 +119,16 @@ pub(crate) struct Call<'a> {
     pub(crate) sent: &'a PendingCall,
     effects: &'a OnceCell<Effects>,
     budget: &'a CallBudget,
+    /// None for a call in the history.
+    pub(super) recall: Option<&'a Recall<'a>>,
 }
 
 impl Call<'_> {
+    /// Lends out a call that was made earlier in the conversation.
+    pub(crate) fn past(sent: &PendingCall, look: impl FnOnce(&Call<'_>)) {
+        look(&Call { sent, effects: &OnceCell::new(), budget: &PendingCalls::default().budget(None), recall: None });
+    }
+
     pub(crate) fn name(&self) -> &str {
         self.sent.name.as_deref().unwrap_or_default()
     }
@@ -145,9 +156,18 @@ impl Call<'_> {
     }
 }
 
-fn analyze(call: &PendingCall) -> Effects {
+fn for_analysis(call: &PendingCall) -> hookgate_toolcall::Call<'_> {
     let (name, tool_type) = (call.name.as_deref().unwrap_or_default(), call.info.tool_type.as_deref());
-    hookgate_toolcall::analyze(&hookgate_toolcall::Call { name, tool_type, input: &call.input })
+    hookgate_toolcall::Call { name, tool_type, input: &call.input }
+}
+
+fn analyze(call: &PendingCall) -> Effects {
+    hookgate_toolcall::analyze(&for_analysis(call))
+}
+
+/// Whether a call's result is text that strangers can write.
+pub(crate) fn brings_outside_content(call: &PendingCall) -> bool {
+    hookgate_toolcall::brings_outside_content(&for_analysis(call))
 }
 
 /// The files that all of a call's input and output belongs to. None if it may come from elsewhere.

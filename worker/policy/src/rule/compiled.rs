@@ -9,8 +9,10 @@ use jiff::Timestamp;
 
 use super::{
     Compiler, Conditions, EntryId, Exception, Lookup, ReleaseTerms, Side, Stage,
+    after::Earlier,
     template::{DenyReasons, Template},
 };
+use crate::Dependency;
 
 /// What records and metrics say about a rule.
 #[derive(Debug, PartialEq, Eq)]
@@ -25,9 +27,13 @@ pub struct RuleInfo {
     pub exception_ends: Vec<Timestamp>,
     /// Whether a PolicyException may lift it.
     pub allows_exceptions: bool,
+    /// What must have happened before it matches: `outsideContent`, `content` or `tool`.
+    pub after: Vec<&'static str>,
     pub(crate) deny_reasons: DenyReasons,
     /// Whether a call that it denies may well be made in another way.
     pub(crate) forbids_only_means: bool,
+    /// Whether it denies a send because the person never named the recipient.
+    pub(crate) wants_named_recipient: bool,
 }
 
 pub(crate) struct Rule {
@@ -38,6 +44,7 @@ pub(crate) struct Rule {
     pub(crate) policy_exceptions: Vec<Arc<Exception>>,
     pub(crate) release: Option<ReleaseTerms>,
     pub(crate) stage: Stage,
+    pub(crate) uses_memory: bool,
     enforce_percent: i32,
 }
 
@@ -49,6 +56,8 @@ impl Compiler {
         if std::mem::replace(&mut self.stage, stage) != stage {
             self.scanner.start_section();
         }
+        self.namespace.clone_from(&revision.id.namespace);
+        let earlier_dependencies = self.needs.dependencies.len();
         let mut scope = self.scope(lookup);
         let conditions = scope.conditions("spec.match", &spec.conditions, Side::Match);
         let exceptions = spec.except.iter().enumerate().map(|(index, exception)| scope.exception(index, exception));
@@ -67,7 +76,14 @@ impl Compiler {
             mode: spec.mode,
             allows_exceptions: spec.allow_exceptions,
             exception_ends: spec.except.iter().filter_map(|exception| exception.until).collect(),
+            after: conditions.after.iter().map(Earlier::name).collect(),
             deny_reasons: DenyReasons(templates.collect()),
+            wants_named_recipient: spec
+                .conditions
+                .tool
+                .iter()
+                .flat_map(|tool| &tool.sends_to)
+                .any(|to| to.named_by_user == Some(false)),
             forbids_only_means: conditions.content.is_empty()
                 && conditions.tool.as_ref().is_some_and(|tool| tool.forbids_only_means()),
         };
@@ -78,6 +94,9 @@ impl Compiler {
             policy_exceptions: Vec::new(),
             release,
             stage,
+            uses_memory: self.needs.dependencies[earlier_dependencies..]
+                .iter()
+                .any(|(_, it)| *it == Dependency::Memory),
             enforce_percent: spec.enforce_percent,
         }
     }
@@ -111,7 +130,8 @@ impl Rule {
 
     /// The content entries whose findings it needs.
     pub(crate) fn entries(&self) -> impl Iterator<Item = EntryId> {
-        self.all_conditions().flat_map(|conditions| conditions.content.iter().chain(&conditions.listed)).copied()
+        let present = self.all_conditions().flat_map(|conditions| conditions.content.iter().chain(&conditions.listed));
+        present.chain(self.conditions.after.iter().flat_map(Earlier::entries)).copied()
     }
 
     pub(crate) fn reads_attachments(&self) -> bool {

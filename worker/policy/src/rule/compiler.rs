@@ -12,7 +12,7 @@ use super::{
     reference::{Reference, Usage},
 };
 use crate::{
-    Problem,
+    Dependency, Problem,
     glob::{GlobKind, Globs},
 };
 
@@ -25,8 +25,10 @@ pub(super) type Lines = Arc<[String]>;
 #[derive(Default)]
 pub(crate) struct Compiler {
     pub(crate) problems: Vec<Problem>,
-    pub(crate) references: Vec<Reference>,
+    pub(crate) needs: Needs,
     pub(super) scanner: ScannerBuilder,
+    /// That of the latest rule.
+    pub(super) namespace: String,
     /// That of the latest rule.
     pub(super) stage: Stage,
     pub(super) matchers: Vec<Matcher>,
@@ -36,10 +38,18 @@ pub(crate) struct Compiler {
     pub(super) globs: HashMap<(GlobKind, usize), (Lines, Arc<Globs>)>,
 }
 
+/// What the compiled rules name outside themselves.
+#[derive(Default)]
+pub(crate) struct Needs {
+    pub(crate) references: Vec<Reference>,
+    /// Each with the field that names it.
+    pub(crate) dependencies: Vec<(String, Dependency)>,
+}
+
 /// Everything that decides which facts a frame yields.
 pub(crate) struct Search {
     pub(crate) scanner: Scanner,
-    /// By the scanner's matcher id.
+    /// By the scanner's matcher id. Those of data indexes follow.
     pub(crate) matchers: Vec<Matcher>,
     pub(crate) entries: Vec<Entry>,
     /// Equal for two searches that yield the same facts, until an entry is full.
@@ -53,7 +63,11 @@ impl Compiler {
         Scope { compiler: self, lookup }
     }
 
-    pub(crate) fn finish(self) -> Result<Search, Problem> {
+    pub(crate) fn finish(mut self) -> Result<Search, Problem> {
+        for search in self.entries.iter_mut().flat_map(|entry| &mut entry.indexes) {
+            search.matcher = self.matchers.len();
+            self.matchers.push(search.describe());
+        }
         let (mut identity, mut capacities) = (blake3::Hasher::new(), blake3::Hasher::new());
         for entry in &self.entries {
             identity.update(entry.identity.as_bytes());
@@ -80,6 +94,10 @@ impl Scope<'_> {
         self.compiler.problems.push(Problem::new(field, message.to_string()));
     }
 
+    pub(super) fn depend(&mut self, field: &str, dependency: Dependency) {
+        self.compiler.needs.dependencies.push((field.to_owned(), dependency));
+    }
+
     pub(super) fn check<T>(&mut self, field: &str, result: Result<T, impl Display>) -> Option<T> {
         result.map_err(|error| self.refuse(field, error)).ok()
     }
@@ -101,12 +119,21 @@ impl Scope<'_> {
         }
     }
 
+    /// A hash of the lists that have been named, from this reference on.
+    pub(super) fn hash_of_lists(&self, first: usize) -> blake3::Hash {
+        let references = self.compiler.needs.references[first..].iter();
+        let values = references
+            .flat_map(|it| [it.emptied_name(), it.name.clone()])
+            .map(|name| (self.lookup)(&name, SecretType::Terms));
+        blake3::hash(serde_json::json!(Vec::from_iter(values)).to_string().as_bytes())
+    }
+
     fn secret(&mut self, field: &str, name: &str, usage: Usage, may_be_empty: bool) -> Option<SecretValue> {
         let reference = Reference { field: field.to_owned(), name: name.to_owned(), usage, may_be_empty };
         let kind = reference.kind();
         let emptied = if may_be_empty { (self.lookup)(&reference.emptied_name(), kind) } else { None };
         let value = emptied.or_else(|| (self.lookup)(name, kind)).filter(|value| value.kind() == kind);
-        self.compiler.references.push(reference);
+        self.compiler.needs.references.push(reference);
         self.check(field, value.ok_or_else(|| format!("there is no {kind:?} SecretRef {name:?}")))
     }
 }

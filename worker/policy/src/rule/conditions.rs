@@ -9,16 +9,20 @@ use jiff::Timestamp;
 
 use super::{
     EntryId, Side,
+    after::Earlier,
     attachment::AttachmentCondition,
     compiler::Scope,
+    groups::GroupCondition,
     schedule::Schedule,
     set::{Set, allows},
     tool::ToolCondition,
 };
 
 use crate::{
+    Dependency,
     expression::Expression,
     glob::GlobKind,
+    knowledge::Membership,
     remote::{check_ca_bundle, check_url},
     vocabulary::APPLICATIONS,
 };
@@ -27,6 +31,7 @@ pub(crate) struct Conditions {
     pub(crate) content: Vec<EntryId>,
     events: Vec<Event>,
     emails: Option<Set>,
+    groups: Option<GroupCondition>,
     actor_ids: Option<Set>,
     tenants: Option<Set>,
     pub(crate) applications: Option<Set>,
@@ -34,6 +39,7 @@ pub(crate) struct Conditions {
     pub(crate) schedule: Option<Schedule>,
     pub(crate) attachment: Option<AttachmentCondition>,
     pub(crate) tool: Option<ToolCondition>,
+    pub(crate) after: Vec<Earlier>,
     pub(crate) expression: Option<Expression>,
     /// The entries whose findings the expression sees.
     pub(crate) listed: Vec<EntryId>,
@@ -49,9 +55,10 @@ pub(crate) struct External {
 
 impl Conditions {
     /// Tests who is asking, with what, and when.
-    pub(crate) fn hold_for(&self, envelope: &Envelope, event: Event, now: Timestamp) -> bool {
+    pub(crate) fn hold_for(&self, envelope: &Envelope, member: &Membership<'_>, event: Event, now: Timestamp) -> bool {
         (self.events.is_empty() || self.events.contains(&event))
             && allows(&self.emails, envelope.email.as_deref())
+            && self.groups.as_ref().is_none_or(|groups| groups.holds(member))
             && allows(&self.actor_ids, envelope.actor_id.as_deref())
             && allows(&self.tenants, envelope.tenant_id.as_deref())
             && allows(&self.applications, envelope.application.as_deref())
@@ -64,10 +71,21 @@ impl Conditions {
         self.expression.as_ref().is_some_and(|expression| expression.reads(variable))
     }
 
+    /// Whether they ask which recipients the person named.
+    pub(crate) fn reads_names(&self) -> bool {
+        self.tool.as_ref().is_some_and(ToolCondition::reads_names)
+            || self.expression.as_ref().is_some_and(Expression::reads_names)
+    }
+
     /// Whether there is an expression that asks what the calls would do.
     pub(crate) fn reads_steps(&self) -> bool {
         self.expression.as_ref().is_some_and(Expression::reads_steps)
     }
+}
+
+fn dependencies_of(expression: &Expression) -> impl Iterator<Item = Dependency> {
+    let memory = (expression.reads("after") || expression.reads_names()).then_some(Dependency::Memory);
+    expression.groups().iter().cloned().map(Dependency::Group).chain(memory)
 }
 
 fn is_for_prompts_only(spec: &Match) -> bool {
@@ -78,11 +96,16 @@ impl Scope<'_> {
     pub(super) fn conditions(&mut self, field: &str, spec: &Match, side: Side) -> Conditions {
         self.refuse_the_impossible(field, spec, side);
         self.refuse_misspellings(&format!("{field}.applications"), &spec.applications, APPLICATIONS);
-        let content = spec.content.iter().enumerate();
-        let content = content.map(|(index, entry)| self.content(&format!("{field}.content[{index}]"), entry)).collect();
+        let content = self.contents(field, &spec.content);
+        let after = spec.after.iter().enumerate();
+        let after = after.filter_map(|(index, entry)| self.after(&format!("{field}.after[{index}]"), entry)).collect();
+        let groups = spec.groups.as_ref().map(|groups| self.groups(&format!("{field}.groups"), groups, side));
         let expression = spec.expression.as_ref();
         let expression =
             expression.and_then(|text| self.check(&format!("{field}.expression"), Expression::compile(text)));
+        for dependency in expression.iter().flat_map(dependencies_of) {
+            self.depend(&format!("{field}.expression"), dependency);
+        }
         let reads = |variable| expression.as_ref().is_some_and(|expression| expression.reads(variable));
         if reads("calls") && is_for_prompts_only(spec) {
             self.refuse(&format!("{field}.events"), "calls is empty except on tool_call frames; add tool_call");
@@ -90,6 +113,8 @@ impl Scope<'_> {
         let mut set = |name, spec, kind| self.optional_set(&format!("{field}.{name}"), spec, kind, side);
         Conditions {
             content,
+            after,
+            groups,
             events: spec.events.clone(),
             emails: set("emails", &spec.emails, GlobKind::Email),
             actor_ids: set("actorIds", &spec.actor_ids, GlobKind::Exact),
@@ -119,8 +144,12 @@ impl Scope<'_> {
         if side == Side::Except && (!spec.content.is_empty() || spec.external.is_some()) {
             self.refuse(field, "an exception takes neither content nor external; use ignore in the content entry");
         }
-        if spec.tool.is_none() {
-            return;
+        if side == Side::Except && !spec.after.is_empty() {
+            self.refuse(field, "an exception takes no after");
+        }
+        let Some(tool) = &spec.tool else { return };
+        if side == Side::Except {
+            self.refuse_named_by_user(field, tool);
         }
         if is_for_prompts_only(spec) {
             self.refuse(

@@ -1,17 +1,19 @@
 //! Compiles content entries.
 
-use hookgate_crds::{Content, Per};
+use hookgate_crds::{Content, Passages, Per, Records};
 use hookgate_detect::{DetectorId, MatcherId, Regex, ScannerBuilder};
+use hookgate_index::Wanted;
 
 use super::{
     compiler::Scope,
-    entry::{Entry, EntryId, Matcher},
+    entry::{Entry, EntryId, IndexSearch, Matcher},
 };
 use crate::{
+    Dependency,
     expression::Expression,
     glob::{GlobKind, Globs},
     lints,
-    vocabulary::{ALL_PLACES, PATTERN, PLACES, TERM, detectors},
+    vocabulary::{ALL_PLACES, PASSAGE, PATTERN, PLACES, RECORD, TERM, detectors},
 };
 
 /// How many values are kept as evidence, beyond those that a verdict needs.
@@ -20,11 +22,17 @@ const EVIDENCE_VALUES: usize = 32;
 const LISTED_VALUES: usize = 10_000;
 
 impl Scope<'_> {
-    pub(super) fn content(&mut self, field: &str, spec: &Content) -> EntryId {
+    /// The entries of the `content` in `field`.
+    pub(super) fn contents(&mut self, field: &str, specs: &[Content]) -> Vec<EntryId> {
+        specs.iter().enumerate().map(|(index, spec)| self.content(&format!("{field}.content[{index}]"), spec)).collect()
+    }
+
+    fn content(&mut self, field: &str, spec: &Content) -> EntryId {
         let min_count = usize::try_from(spec.min_count).unwrap_or(1);
         let has_only_words = spec.detectors.is_empty()
             && spec.patterns.is_empty()
             && spec.terms_from.is_none()
+            && !has_index(spec)
             && !spec.terms.iter().any(|term| term.ends_with('*'));
         if has_only_words && (1..min_count).contains(&spec.terms.len()) {
             self.refuse(&format!("{field}.minCount"), "repeats count once, and there are fewer terms than this");
@@ -48,6 +56,7 @@ impl Scope<'_> {
 
     fn entry(&mut self, field: &str, spec: &Content, capacity: usize) -> EntryId {
         let secret_terms = self.list(&format!("{field}.termsFrom"), spec.terms_from.as_ref());
+        let indexes = self.index_searches(field, spec);
         let mut identity = blake3::Hasher::new();
         let written = serde_json::to_writer(&mut identity, &(spec, &secret_terms, capacity));
         self.check(field, written);
@@ -61,6 +70,7 @@ impl Scope<'_> {
         self.refuse_dead_globs(&format!("{field}.ignore.paths"), &ignore.paths, GlobKind::Path);
         let entry = Entry {
             identity,
+            indexes,
             places: spec.places.clone(),
             examples: spec.examples,
             near: spec.near.as_ref().and_then(|near| {
@@ -85,9 +95,23 @@ impl Scope<'_> {
         id
     }
 
+    fn index_searches(&mut self, field: &str, spec: &Content) -> Vec<IndexSearch> {
+        let count = |number: i32| usize::try_from(number).unwrap_or_default();
+        let mut searches = Vec::new();
+        if let Some(Records { from, columns }) = &spec.records {
+            self.depend(&format!("{field}.records.from"), Dependency::Table(from.clone()));
+            searches.push((from, Wanted::Records { columns: count(*columns) }));
+        }
+        if let Some(Passages { from, min_words }) = &spec.passages {
+            self.depend(&format!("{field}.passages.from"), Dependency::Documents(from.clone()));
+            searches.push((from, Wanted::Passages { min_words: count(*min_words) }));
+        }
+        searches.into_iter().map(|(name, wanted)| IndexSearch { name: name.clone(), wanted, matcher: 0 }).collect()
+    }
+
     fn register_matchers(&mut self, field: &str, spec: &Content, secret_terms: &[String], entry: EntryId) {
         if spec.detectors.is_empty() && has_only_detectors(spec) {
-            self.refuse(field, "give at least one of detectors, patterns, terms and termsFrom");
+            self.refuse(field, "give at least one of detectors, patterns, terms, termsFrom, records and passages");
         }
         let named: Vec<Vec<DetectorId>> = self.each(&format!("{field}.detectors"), &spec.detectors, detectors);
         for detector in named.into_iter().flatten() {
@@ -134,7 +158,11 @@ impl Scope<'_> {
 }
 
 fn has_only_detectors(spec: &Content) -> bool {
-    spec.patterns.is_empty() && spec.terms.is_empty() && spec.terms_from.is_none()
+    spec.patterns.is_empty() && spec.terms.is_empty() && spec.terms_from.is_none() && !has_index(spec)
+}
+
+fn has_index(spec: &Content) -> bool {
+    spec.records.is_some() || spec.passages.is_some()
 }
 
 /// The part of an entry whose findings can change the expression's result. The rest must not use up its list.
@@ -150,6 +178,8 @@ fn narrowed(spec: &Content, expression: &Expression) -> Option<Content> {
         spec.terms.clear();
         spec.terms_from = None;
     }
+    spec.records.take_if(|_| !loops.may_heed("detector", RECORD));
+    spec.passages.take_if(|_| !loops.may_heed("detector", PASSAGE));
     if spec.places.is_empty() {
         spec.places = ALL_PLACES.to_vec();
     }

@@ -3,8 +3,13 @@
 use foldhash::HashSet;
 use hookgate_crds::{Per, Place};
 use hookgate_detect::{Regex, Scanner};
+use hookgate_index::Wanted;
 
-use crate::{fingerprint::Fingerprint, glob::Globs, vocabulary::PLACES};
+use crate::{
+    fingerprint::Fingerprint,
+    glob::Globs,
+    vocabulary::{PASSAGE, PLACES, RECORD},
+};
 
 /// The most excepted values that get room. Past it, an entry that is full counts as having found something more.
 const MAX_EXCEPTED_VALUES: usize = 1024;
@@ -23,9 +28,30 @@ pub(crate) struct Matcher {
     pub(crate) entries: Vec<EntryId>,
 }
 
+/// What an entry looks for in one data index.
+pub(crate) struct IndexSearch {
+    /// The DataIndex.
+    pub(crate) name: String,
+    pub(crate) wanted: Wanted,
+    /// Its place among the policy's matchers.
+    pub(crate) matcher: usize,
+}
+
+impl IndexSearch {
+    /// The scanner knows nothing of this matcher, so no entry subscribes to it.
+    pub(super) fn describe(&self) -> Matcher {
+        let (name, title) = match self.wanted {
+            Wanted::Records { .. } => (RECORD, "indexed record"),
+            Wanted::Passages { .. } => (PASSAGE, "indexed passage"),
+        };
+        Matcher { name, title, entries: Vec::new() }
+    }
+}
+
 /// A content entry. Rules with the same one share it.
 pub(crate) struct Entry {
     pub(crate) identity: blake3::Hash,
+    pub(crate) indexes: Vec<IndexSearch>,
     pub(crate) places: Vec<Place>,
     pub(crate) examples: bool,
     /// The terms, and the most characters between one of them and a finding.
@@ -44,6 +70,10 @@ pub(crate) struct Entry {
 }
 
 impl Entry {
+    pub(crate) fn looks_in(&self, place: Place) -> bool {
+        self.places.is_empty() || self.places.contains(&place)
+    }
+
     /// Keeps this many more values, in every place, so that those which an exception takes out hide no others.
     pub(crate) fn make_room(&mut self, values: usize) {
         let most = self.own_capacity + MAX_EXCEPTED_VALUES * PLACES.len();

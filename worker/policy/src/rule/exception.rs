@@ -81,8 +81,9 @@ impl Compiler {
         let mut conditions = spec.conditions.clone().unwrap_or_else(every_frame);
         // These would let the author of an exception change what is scanned for, or use up everyone's time.
         let searches = !std::mem::take(&mut conditions.content).is_empty();
-        if searches | conditions.expression.take().is_some() | conditions.external.take().is_some() {
-            scope.refuse("spec.match", "a PolicyException takes no content, expression or external");
+        let remembers = !std::mem::take(&mut conditions.after).is_empty();
+        if searches | remembers | conditions.expression.take().is_some() | conditions.external.take().is_some() {
+            scope.refuse("spec.match", "a PolicyException takes no content, after, expression or external");
         }
         Exception {
             name: Excuser::PolicyException(name.to_owned()),

@@ -7,7 +7,7 @@ use hookgate_detect::DetectorId;
 use hookgate_toolcall::Risk;
 
 use super::compiler::Scope;
-use crate::vocabulary::{self, PATTERN, TERM};
+use crate::vocabulary::{self, PATTERN, SEND, TERM};
 
 const MAX_DURATION: Duration = Duration::from_hours(30 * 24);
 
@@ -49,7 +49,7 @@ impl Scope<'_> {
 }
 
 fn named_by(name: &str) -> Result<Vec<&'static str>, String> {
-    match [PATTERN, TERM, "tool", "attachment"].into_iter().find(|known| *known == name) {
+    match [PATTERN, TERM, SEND, "tool", "attachment"].into_iter().find(|known| *known == name) {
         Some(known) => Ok(vec![known]),
         None => Ok(vocabulary::detectors(name)?.into_iter().map(DetectorId::name).collect()),
     }

@@ -130,9 +130,7 @@ impl Scope<'_> {
         if !has_in && spec.not_in.is_empty() && spec.not_in_from.is_none() {
             self.refuse(field, "give at least one of in, notIn, inFrom and notInFrom");
         }
-        if spec.or_missing && side == Side::Except {
-            self.refuse(&format!("{field}.orMissing"), "under except, a missing value satisfies nothing; remove this");
-        }
+        self.refuse_or_missing(field, spec, side);
         self.refuse_dead_globs(&format!("{field}.in"), &spec.within, kind);
         self.refuse_dead_globs(&format!("{field}.notIn"), &spec.not_in, kind);
         let is_left_out = |glob| spec.not_in.iter().any(|other| other == glob || other == "*");
@@ -144,6 +142,12 @@ impl Scope<'_> {
             within: has_in.then(|| self.members(kind, &spec.within, &lists.more_in)),
             not_in: self.members(kind, &spec.not_in, &lists.more_not_in),
             holds_if_missing: side == Side::Match && (!has_in || spec.or_missing),
+        }
+    }
+
+    pub(super) fn refuse_or_missing(&mut self, field: &str, spec: &crds::Set, side: Side) {
+        if spec.or_missing && side == Side::Except {
+            self.refuse(&format!("{field}.orMissing"), "under except, a missing value satisfies nothing; remove this");
         }
     }
 

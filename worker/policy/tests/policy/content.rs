@@ -140,7 +140,7 @@ fn ignored_patterns_and_fingerprints_cover_only_their_value() {
 fn fingerprints_depend_on_the_key_and_never_change() {
     let fingerprint = |key: &str| {
         let settings = Settings { fingerprint_key: Hidden(key.into()), ..Settings::default() };
-        policy(&[CARDS]).scan(CARD, None, &settings)[0].fingerprint.to_string()
+        policy(&[CARDS]).scan(CARD, None, &settings, None)[0].fingerprint.to_string()
     };
     let key = blake3::derive_key("hookgate.dev fingerprint v1", b"one");
     assert_eq!(fingerprint("one"), format!("fp_{}", &blake3::keyed_hash(&key, b"4539148803436467").to_hex()[..32]));
@@ -170,7 +170,7 @@ fn ignored_paths_follow_a_call_to_its_result() {
 fn scan_tells_examples_and_ignored_values_apart() {
     let policy = entry("{detectors: [payment-card], ignore: {paths: ['*.md']}}");
     let dispositions = |path| {
-        let findings = policy.scan(&format!("4242 4242 4242 4242\n{CARD}"), Some(path), &Settings::default());
+        let findings = policy.scan(&format!("4242 4242 4242 4242\n{CARD}"), Some(path), &Settings::default(), None);
         findings.iter().map(|finding| (finding.line, finding.disposition)).collect::<Vec<_>>()
     };
     assert_eq!(dispositions("a.txt"), [(1, Disposition::Example), (2, Disposition::Counts)]);
@@ -203,7 +203,7 @@ fn a_chosen_password_is_an_example_in_a_test_file_and_when_claude_wrote_it() {
         assert_eq!(denies(&policy, &read), counts, "{file}");
         let attached = compose::message("user", vec![compose::attachment(Some(file), "text/plain", 1, Some(&line))]);
         assert_eq!(denies(&policy, &frame("prompt", vec![attached])), counts, "{file}");
-        let scanned = policy.scan(&line, Some(file), &Settings::default());
+        let scanned = policy.scan(&line, Some(file), &Settings::default(), None);
         assert_eq!(scanned[0].disposition == Disposition::Counts, counts, "{file}");
     }
 }

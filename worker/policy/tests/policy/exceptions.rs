@@ -23,6 +23,7 @@ fn resolve(yaml: &str, exceptions: &[ExceptionInput], memory: u64, room: usize) 
     let input = RulesInput {
         namespace: "ns",
         allow_empty: false,
+        available: &|_| Ok(()),
         limits: RuleLimits { memory, external_servers: None },
         rules: &[rule("a", 1, yaml)],
         secrets: &secrets,
@@ -47,7 +48,7 @@ fn tickets(numbers: std::ops::Range<u32>) -> String {
 }
 
 fn fingerprints(numbers: std::ops::Range<u32>) -> String {
-    let found = policy(&[TICKETS]).scan(&tickets(numbers), None, &Settings::default());
+    let found = policy(&[TICKETS]).scan(&tickets(numbers), None, &Settings::default(), None);
     format!("fingerprints: {}", json!(Vec::from_iter(found.iter().map(|it| it.fingerprint.to_string()))))
 }
 

@@ -37,6 +37,7 @@ impl Rotating {
         let input = KeysInput {
             namespace: "ns",
             spec: &self.spec,
+            indexes: &Default::default(),
             secrets: &secrets,
             own_fingerprint_key: "own",
             now: self.now,

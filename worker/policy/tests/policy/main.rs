@@ -8,10 +8,14 @@ mod conditions;
 mod content;
 mod exceptions;
 mod expressions;
+mod groups;
+mod indexes;
 mod input;
 mod keys;
 mod lists;
+mod memory;
 mod reasons;
+mod recipients;
 mod releases;
 mod rollout;
 mod shadow;
@@ -65,6 +69,7 @@ fn policy(rules: &[&str]) -> Policy {
         limits: RuleLimits::NONE,
         rules: &rules,
         secrets: &secrets,
+        available: &|_| Ok(()),
         fits: &|_| true,
     };
     let resolution = resolve_rules(&input, None, &ValidationCache::default());
@@ -72,8 +77,13 @@ fn policy(rules: &[&str]) -> Policy {
     Policy::compile(&resolution.part.unwrap()).unwrap()
 }
 
+/// Everything that is wrong with a rule, its tests included.
+fn faults(yaml: &str) -> String {
+    Vec::from_iter(ValidationCache::default().problems(&spec(yaml)).iter().map(Problem::to_string)).join("\n")
+}
+
 fn context(settings: &Settings) -> Context<'_> {
-    Context { settings, now: NOW.parse().unwrap(), deadline: None, cache: None }
+    Context { settings, now: NOW.parse().unwrap(), deadline: None, cache: None, knowledge: None, memory: None }
 }
 
 fn judge(policy: &Policy, frame: &Value) -> Judgement {

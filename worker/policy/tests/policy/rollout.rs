@@ -25,7 +25,15 @@ impl Rollout {
     pub(crate) fn apply_with(&mut self, rules: &[RuleInput], secrets: Secrets<'_>) -> RulesResolution {
         let fits = |part: &RulesPart| serde_json::to_vec(part).unwrap().len() < self.storage;
         let limits = RuleLimits { memory: self.memory, external_servers: Some(&self.external_servers) };
-        let input = RulesInput { namespace: "ns", allow_empty: self.allow_empty, limits, rules, secrets, fits: &fits };
+        let input = RulesInput {
+            namespace: "ns",
+            allow_empty: self.allow_empty,
+            limits,
+            rules,
+            secrets,
+            available: &|_| Ok(()),
+            fits: &fits,
+        };
         let resolution = resolve_rules(&input, self.part.as_ref(), &self.cache);
         self.part.clone_from(&resolution.part);
         resolution

@@ -127,7 +127,7 @@ fn a_slow_rule_that_is_not_enforced_for_this_actor_waits_for_the_second_round() 
 
             let round = round.filter(|round| !round.is_quick()).unwrap();
             let late = Context { deadline: Some(Instant::now()), ..context(&settings) };
-            policy.judge_shadow(round, &mut judgement, body.as_bytes(), &late);
+            policy.judge_shadow(&round, &mut judgement, body.as_bytes(), &late);
             let failure = &judgement.failures[0];
             assert_eq!((&failure.owner, failure.cause), (&Owner::Rules(Mode::Shadow), Cause::Deadline));
         }

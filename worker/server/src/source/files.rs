@@ -64,7 +64,7 @@ impl Files {
         let one = |problem: String| Errors(vec![problem]);
         let manifest_files = Watch::new(options.paths);
         let manifests = match manifest_files.paths.as_slice() {
-            [] => hookgate_manifest::starter_rules_enforcing(&options.enforce),
+            [] => hookgate_manifest::starter_rules_enforcing(&options.enforce, false),
             paths => hookgate_manifest::load(paths),
         }?;
         let (mut secret, secret_path) = match options.secret {
