@@ -5,6 +5,7 @@
 //! whose next few entries agree is a candidate. [`Heads`] rules out most of the false ones, and a trie decides. The cost
 //! per byte does not depend on how many literals there are.
 
+use std::cell::Cell;
 use std::ops::{BitAnd, BitOr, Range, Shl};
 
 use fearless_simd::prelude::*;
@@ -49,6 +50,25 @@ pub(crate) struct Literals {
 /// On a cache line, so that vector stores do not straddle two.
 #[repr(align(64))]
 struct Aligned<T>(T);
+
+/// What a search works in. A thread keeps it, since clearing it costs more than searching a short text.
+struct Room {
+    indexes: Aligned<[[u16; 32]; BATCH + 1]>,
+    entries: Aligned<[[Entry; 32]; BATCH + 1]>,
+    positions: Positions,
+    /// The end of the text. What follows it is left from earlier texts, and can only add false candidates.
+    last: [u8; SEEN],
+}
+
+impl Room {
+    #[cold]
+    fn new() -> Box<Self> {
+        let (indexes, entries) = (Aligned([[0; _]; _]), Aligned([[[0; _]; _]; _]));
+        Box::new(Room { indexes, entries, positions: Positions::new(), last: [0; _] })
+    }
+}
+
+thread_local!(static ROOM: Cell<Option<Box<Room>>> = const { Cell::new(None) });
 
 /// The bits for a literal that starts with a trigram, and for one that starts a byte later.
 type Entry = [u8; 2];
@@ -101,22 +121,21 @@ impl Literals {
             let first_node = |at: usize| self.trie.enter(text[at].to_ascii_lowercase());
             return (0..text.len()).for_each(|at| self.walk(first_node(at), text, at..at + 1, found));
         }
-        dispatch!(prefilter.level, simd => self.filter(simd, text, found));
+        let mut room = ROOM.take().unwrap_or_else(Room::new);
+        dispatch!(prefilter.level, simd => self.filter(simd, text, &mut room, found));
+        ROOM.set(Some(room));
     }
 
     #[inline(always)]
-    fn filter<S: Simd>(&self, simd: S, text: &[u8], found: &mut dyn FnMut(u32, Range<usize>)) {
-        let Aligned(indexes) = &mut Aligned([[0; 32]; BATCH + 1]);
-        let Aligned(entries) = &mut Aligned([[[0; 2]; 32]; BATCH + 1]);
-        let mut positions = Positions::new();
+    fn filter<S: Simd>(&self, simd: S, text: &[u8], room: &mut Room, found: &mut dyn FnMut(u32, Range<usize>)) {
+        let Room { indexes: Aligned(indexes), entries: Aligned(entries), positions, last } = room;
         // The first position has no byte before it, so it is a candidate in any case.
         positions.add(0, 1);
         for base in (1..text.len()).step_by(BATCH * 64) {
-            let (rest, mut padded) = (&text[base - 1..], None);
+            let rest = &text[base - 1..];
             let bytes = rest.first_chunk().unwrap_or_else(|| {
-                let padded = padded.insert([0; SEEN]);
-                padded[..rest.len()].copy_from_slice(rest);
-                padded
+                last[..rest.len()].copy_from_slice(rest);
+                last
             });
             let blocks = (text.len() - base).div_ceil(64).min(BATCH);
             for (block, indexes) in indexes[..=blocks].iter_mut().enumerate() {

@@ -48,7 +48,8 @@ impl Marker for Suspects {
     fn mark<S: Simd>(&self, block: Block<S>) -> (u64, ()) {
         let after_digit = block.digits() << 1;
         let mut marks = block.any_of(b"\r\x1b\0") | (block.is(b'\t') & after_digit);
-        if block.between(0xC2, 0xFF) != 0 {
+        // The accented letters of European languages, which begin with 0xC3 to 0xC5, are left as they are.
+        if block.between(0xC2, 0xFF) != 0 && block.is(0xC2) | block.between(0xCD, 0xFF) != 0 {
             let (x80, x9x, xax) = (block.is(0x80), block.between(0x90, 0x9F), block.between(0xA0, 0xAF));
             marks |= block.any_of(&[0xC2, 0xCD, 0xEF, 0xF0, 0xF3])
                 | (block.is(0xD8) & x9x >> 1)
