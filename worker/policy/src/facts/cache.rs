@@ -12,12 +12,13 @@
 
 use std::{io, sync::Arc};
 
+use aws_lc_rs::aead::{AES_256_GCM, Aad, LessSafeKey, Nonce, UnboundKey};
 use hookgate_protocol::Prefix;
 use quick_cache::Weighter;
 
 use super::summary::Facts;
 
-/// Enough to fill the widest vector unit. A shorter conversation is cheaper to scan than to remember.
+/// A shorter conversation is cheaper to scan than to remember.
 const BLOCK_BYTES: usize = 16 << 10;
 /// How many conversations that end in the same block are kept.
 const ENDINGS_PER_BLOCK: usize = 4;
@@ -30,13 +31,14 @@ type Hash = [u8; 32];
 /// Its keys cover the rules' content conditions, so one cache serves across rule changes.
 pub struct Cache {
     key: Hash,
+    gmac: LessSafeKey,
     endings: quick_cache::sync::Cache<Hash, Arc<[Ending]>, ByWeight>,
 }
 
 #[derive(Clone)]
 struct Ending {
     prefix: Prefix,
-    tail: blake3::Hash,
+    tail: Hash,
     facts: Arc<Facts>,
     weight: usize,
 }
@@ -56,10 +58,12 @@ pub(super) struct Chain(Vec<Hash>);
 impl Cache {
     /// An empty cache that holds about `max_bytes` at most.
     pub fn new(max_bytes: u64) -> io::Result<Self> {
-        let mut key = Hash::default();
-        getrandom::fill(&mut key).map_err(|error| io::Error::other(error.to_string()))?;
+        let mut keys = [Hash::default(); 2];
+        getrandom::fill(keys.as_flattened_mut()).map_err(|error| io::Error::other(error.to_string()))?;
+        let [key, gmac] = keys;
+        let gmac = LessSafeKey::new(UnboundKey::new(&AES_256_GCM, &gmac).map_err(io::Error::other)?);
         let items = (max_bytes / TYPICAL_ENDING_BYTES) as usize;
-        Ok(Self { key, endings: quick_cache::sync::Cache::with_weighter(items, max_bytes, ByWeight) })
+        Ok(Self { key, gmac, endings: quick_cache::sync::Cache::with_weighter(items, max_bytes, ByWeight) })
     }
 
     /// `salt` is everything besides the messages that their facts depend on.
@@ -68,19 +72,31 @@ impl Cache {
             return None;
         }
         let mut link = salt.iter().fold(self.key, |link, part| blake3::keyed_hash(&link, part).into());
-        let first = link;
-        let links = messages.chunks_exact(BLOCK_BYTES).map(|block| {
-            link = blake3::keyed_hash(&link, block).into();
-            link
-        });
-        Some(Chain([first].into_iter().chain(links).collect()))
+        let mut links = vec![link];
+        for block in messages.chunks_exact(BLOCK_BYTES) {
+            link = self.next_link(&link, block)?;
+            links.push(link);
+        }
+        Some(Chain(links))
+    }
+
+    /// The bytes are first summed up by GMAC, which is faster than BLAKE3. Two blocks have the same tag with a chance
+    /// of about 2^-118, whatever they hold. One nonce serves for all, because no tag ever leaves this function.
+    fn next_link(&self, link: &Hash, bytes: &[u8]) -> Option<Hash> {
+        let nonce = Nonce::assume_unique_for_key([0; _]);
+        let tag = self.gmac.seal_in_place_separate_tag(nonce, Aad::from(bytes), &mut []).ok()?;
+        Some(blake3::keyed_hash(link, tag.as_ref()).into())
+    }
+
+    fn tail_hash(&self, link: &Hash, messages: &[u8], prefix: Prefix) -> Option<Hash> {
+        self.next_link(link, messages.get(prefix.bytes - prefix.bytes % BLOCK_BYTES..prefix.bytes)?)
     }
 
     pub(super) fn longest_prefix(&self, chain: &Chain, messages: &[u8]) -> Option<(Prefix, Arc<Facts>)> {
         chain.0.iter().skip(1).rev().find_map(|link| {
             let endings = self.endings.get(link)?;
             let is_prefix = |ending: &&Ending| {
-                ending.prefix.continues(messages) && tail_hash(link, messages, ending.prefix) == Some(ending.tail)
+                ending.prefix.continues(messages) && self.tail_hash(link, messages, ending.prefix) == Some(ending.tail)
             };
             endings.iter().find(is_prefix).map(|ending| (ending.prefix, ending.facts.clone()))
         })
@@ -90,14 +106,10 @@ impl Cache {
         let Some(link) = chain.0.get(prefix.bytes / BLOCK_BYTES).filter(|_| prefix.bytes >= BLOCK_BYTES) else {
             return;
         };
-        let Some(tail) = tail_hash(link, messages, prefix) else { return };
+        let Some(tail) = self.tail_hash(link, messages, prefix) else { return };
         let newest = Ending { prefix, tail, weight: facts.weight(), facts: Arc::new(facts) };
         let earlier = self.endings.peek(link).unwrap_or_default();
         let others = earlier.iter().filter(|ending| ending.tail != tail).take(ENDINGS_PER_BLOCK - 1).cloned();
         self.endings.insert(*link, [newest].into_iter().chain(others).collect());
     }
-}
-
-fn tail_hash(link: &Hash, messages: &[u8], prefix: Prefix) -> Option<blake3::Hash> {
-    Some(blake3::keyed_hash(link, messages.get(prefix.bytes - prefix.bytes % BLOCK_BYTES..prefix.bytes)?))
 }
