@@ -8,6 +8,8 @@
 //! Three things are built on it. [`frames`] composes frames to send one at a time. A [`Drill`] sends growing
 //! conversations at a fixed rate and checks every verdict. [`doctor`] checks any vendor's server against the protocol.
 //! All three sign under ids that mark a frame as simulated, so that it cannot end a key rotation.
+//!
+//! [`transcript`] gives the frames that Anthropic would have sent for a conversation that Claude Code has recorded.
 
 mod client;
 mod delivery;
@@ -18,6 +20,7 @@ mod target;
 
 pub mod doctor;
 pub mod frames;
+pub mod transcript;
 
 pub use client::{Caller, Connection, Response};
 pub use delivery::Delivery;

@@ -11,14 +11,12 @@ use std::{
 use anyhow::Context;
 use foldhash::{HashSet, quality::RandomState};
 use hookgate_audit::archive::{self, Frames, Header, Object, Reader};
+use hookgate_caller::transcript::{self, Origin, Transcript};
 use indicatif::ProgressBar;
 use jiff::{Timestamp, tz::TimeZone};
 use tokio::runtime::Runtime;
 
-use super::{
-    lines,
-    transcript::{self, Origin, Transcript},
-};
+use super::lines;
 use crate::{
     input,
     period::Period,

@@ -9,7 +9,6 @@ mod side;
 mod summary;
 mod tally;
 mod threshold;
-mod transcript;
 
 use std::{collections::BTreeMap, io::Write, path::PathBuf, sync::mpsc, thread};
 

@@ -8,21 +8,22 @@
 use std::{collections::BTreeMap, path::Path};
 
 use foldhash::HashMap;
-use hookgate_caller::frames::Conversation;
 use hookgate_protocol::Envelope;
 use jiff::Timestamp;
 use serde::{Deserialize, de::IgnoredAny};
 use serde_json::{json, value::RawValue};
 
+use crate::frames::Conversation;
+
 /// Whether a file that starts with this line is a transcript. No frame has these keys.
-pub(super) fn starts_one(line: &[u8]) -> bool {
+pub fn starts_one(line: &[u8]) -> bool {
     let first = serde_json::Deserializer::from_slice(line).into_iter::<BTreeMap<String, IgnoredAny>>().next();
     let keys = first.and_then(Result::ok).unwrap_or_default();
     ["sessionId", "leafUuid", "messageId"].iter().any(|key| keys.contains_key(*key))
 }
 
 /// Whether this is one of the JSON files that Claude Code keeps beside its transcripts.
-pub(super) fn is_bookkeeping(path: &Path) -> bool {
+pub fn is_bookkeeping(path: &Path) -> bool {
     path.ends_with("sessions-index.json")
         || path.to_string_lossy().ends_with(".meta.json")
         || path.parent().is_some_and(|folder| folder.ends_with("tool-results"))
@@ -30,18 +31,21 @@ pub(super) fn is_bookkeeping(path: &Path) -> bool {
 
 /// The line that completed a frame.
 #[derive(Clone, Default)]
-pub(super) struct Origin {
+pub struct Origin {
     /// The same in every copy, since a resumed session repeats the lines of the one before it.
-    pub(super) id: String,
-    pub(super) line: u64,
-    pub(super) time: Option<Timestamp>,
+    pub id: String,
+    /// Its number in the file.
+    pub line: u64,
+    /// When it was written.
+    pub time: Option<Timestamp>,
 }
 
 /// Takes a frame's origin, and a function that writes the frame if it is wanted.
-pub(super) type Emit<'a> = &'a mut dyn FnMut(&Origin, &dyn Fn() -> String);
+pub type Emit<'a> = &'a mut dyn FnMut(&Origin, &dyn Fn() -> String);
 
+/// Reads one transcript, line by line.
 #[derive(Default)]
-pub(super) struct Transcript {
+pub struct Transcript {
     /// By session and subagent.
     agents: BTreeMap<(String, Option<String>), Agent>,
 }
@@ -115,7 +119,7 @@ enum BlockType {
 
 impl Transcript {
     /// Takes in the next line, and emits the frames that it completes.
-    pub(super) fn read(&mut self, line: u64, json: &[u8], emit: Emit<'_>) -> serde_json::Result<()> {
+    pub fn read(&mut self, line: u64, json: &[u8], emit: Emit<'_>) -> serde_json::Result<()> {
         // Claude Code sometimes leaves out the line break between two entries.
         let mut entries = serde_json::Deserializer::from_slice(json).into_iter();
         entries.try_for_each(|entry| self.add(line, entry?, emit))
@@ -151,7 +155,7 @@ impl Transcript {
     }
 
     /// Emits the last frames of every agent.
-    pub(super) fn finish(self, emit: Emit<'_>) {
+    pub fn finish(self, emit: Emit<'_>) {
         for agent in self.agents.into_values() {
             agent.finish(emit);
         }
