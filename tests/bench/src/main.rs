@@ -40,6 +40,9 @@ struct Args {
     /// Also measure opa, forgd-verdict and kingfisher, which are in this folder
     #[arg(long, value_name = "DIR")]
     peers: Option<PathBuf>,
+    /// Claude Code's transcripts for the real conversations, such as ~/.claude/projects
+    #[arg(long, value_name = "DIR")]
+    transcripts: Option<PathBuf>,
     /// Put the tables into this page, and the plot beside it
     #[arg(long, value_name = "FILE")]
     write: Option<PathBuf>,
@@ -56,6 +59,7 @@ enum Subcommand {
 struct Bench {
     hookgate: PathBuf,
     peers: Option<PathBuf>,
+    transcripts: Option<PathBuf>,
     plot: Option<PathBuf>,
     only: String,
     time: Duration,
@@ -94,6 +98,7 @@ impl Bench {
         let bench = Self {
             hookgate: hookgate.canonicalize().with_context(|| format!("cannot find {}", hookgate.display()))?,
             peers: args.peers.as_deref().map(std::path::absolute).transpose()?,
+            transcripts: args.transcripts.clone(),
             plot: args.write.as_ref().map(|page| page.with_extension("svg")),
             only: args.only.as_deref().unwrap_or_default().to_lowercase(),
             time: Duration::try_from_secs_f64(args.seconds)?,
@@ -118,6 +123,11 @@ impl Bench {
         let path = self.folder.path().join(name);
         fs::write(&path, content)?;
         Ok(path)
+    }
+
+    /// It is removed with the working folder.
+    fn new_folder(&self) -> anyhow::Result<PathBuf> {
+        Ok(tempfile::tempdir_in(&self.folder)?.keep())
     }
 
     fn peer(&self, name: &str) -> anyhow::Result<PathBuf> {

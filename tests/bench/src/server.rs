@@ -59,12 +59,31 @@ impl Server {
         cores: &[usize],
         extra: &[&OsStr],
     ) -> anyhow::Result<Self> {
+        Self::start_in(bench, contender, cores, extra, bench.new_folder()?)
+    }
+
+    /// Workers on the servers' core that share a database.
+    pub(crate) fn replicas(bench: &Bench, count: usize, extra: &[&OsStr]) -> anyhow::Result<Vec<Self>> {
+        let state = bench.new_folder()?;
+        (0..count)
+            .map(|_| Self::start_in(bench, Contender::Hookgate, &bench.cores[1..], extra, state.clone()))
+            .collect()
+    }
+
+    fn start_in(
+        bench: &Bench,
+        contender: Contender,
+        cores: &[usize],
+        extra: &[&OsStr],
+        state: PathBuf,
+    ) -> anyhow::Result<Self> {
         let [listen, admin] = free_addresses()?;
         let mut command = Command::new("taskset");
         command.arg("-c").arg(crate::process::core_list(cores));
         arguments(&mut command, bench, contender, listen, admin)?;
         let [output, log] = ["out", "log"].map(|end| bench.folder.path().join(format!("{}.{end}", listen.port())));
         command.args(extra).current_dir(bench.folder.path()).env("HOOKGATE_SIGNING_SECRET", &bench.secret);
+        command.env("XDG_STATE_HOME", &state).env_remove("HOOKGATE_DATABASE_URL");
         command.stdout(File::create(&output)?).stderr(File::create(&log)?);
 
         let mut target =

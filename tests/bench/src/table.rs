@@ -55,6 +55,11 @@ pub(crate) fn goal(goal: &str, met: bool) -> String {
     if met { goal.to_owned() } else { format!("{goal}, **missed**") }
 }
 
+/// The ratio, and its goal.
+pub(crate) fn against(cost: f64, base: f64, limit: f64) -> [String; 2] {
+    [times(cost / base), goal(&format!("{limit}x"), cost / base <= limit)]
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -2,6 +2,7 @@
 
 mod corpus;
 pub(crate) mod rules;
+pub(crate) mod transcripts;
 
 use std::cell::RefCell;
 use std::collections::HashMap;

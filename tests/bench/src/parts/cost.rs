@@ -5,17 +5,12 @@ use hookgate_caller::{Caller, Http};
 use crate::input::{Corpus, Shape, Workload, rules};
 use crate::measure::cpu_per_frame;
 use crate::server::{Contender, Server};
-use crate::table::{Table, goal, milliseconds, times};
+use crate::table::{Table, against, goal, milliseconds, times};
 use crate::{Bench, plot};
 
 const MB: usize = 1_000_000;
 /// The size of one tool result among the kinds of text.
 const RESULT: usize = 30_000;
-
-/// The ratio, and its goal.
-fn against(cost: f64, base: f64, limit: f64) -> [String; 2] {
-    [times(cost / base), goal(&format!("{limit}x"), cost / base <= limit)]
-}
 
 pub(super) fn sizes(bench: &Bench) -> anyhow::Result<Vec<Table>> {
     let contenders = &[Contender::Floor, Contender::Hookgate, Contender::Opa, Contender::Forgd]
@@ -27,11 +22,11 @@ pub(super) fn sizes(bench: &Bench) -> anyhow::Result<Vec<Table>> {
     let mut table = Table::new("sizes", &columns);
 
     let cases = [
-        ("2 KB", 2_000, false, 1.5),
-        ("100 KB, never seen", 100_000, false, 3.0),
-        ("1 MB, never seen", MB, false, 3.0),
-        ("10 MB, never seen", 10 * MB, false, 3.0),
-        ("Growing to 1 MB, per turn", MB, true, 1.5),
+        ("2 KB", 2_000, false, 1.2),
+        ("100 KB, never seen", 100_000, false, 2.0),
+        ("1 MB, never seen", MB, false, 2.0),
+        ("10 MB, never seen", 10 * MB, false, 2.0),
+        ("Growing to 1 MB, per turn", MB, true, 1.2),
     ];
     let mut rows = Vec::new();
     for (label, size, growing, limit) in cases.into_iter().filter(|case| bench.wants(case.0)) {
@@ -106,7 +101,8 @@ pub(super) fn inputs(bench: &Bench) -> anyhow::Result<Table> {
         match Workload::new(&bench.library, shape, MB) {
             Ok(workload) => {
                 let costs = cpu_per_frame(bench, &[&floor, &ours], &workload)?;
-                let [ratio, goal] = against(costs[1], costs[0], 8.0);
+                let limit = if let Shape::Tiny = shape { 3.0 } else { 8.0 };
+                let [ratio, goal] = against(costs[1], costs[0], limit);
                 table.row([label.into(), milliseconds(costs[0]), milliseconds(costs[1]), ratio, goal]);
             }
             Err(missing) => table.row([label, &format!("not measured: {missing}"), "", "", ""]),

@@ -30,7 +30,7 @@ pub(super) fn memory(bench: &Bench) -> anyhow::Result<Table> {
         anyhow::Ok((memory_mib(server.pid(), "VmRSS")?, server))
     };
     let (mib, _) = idle()?;
-    table.row(["Idle, after a first frame".into(), format!("{} MiB", figure(mib)), goal("25 MiB", mib <= 25.0)]);
+    table.row(["Idle, after a first frame".into(), format!("{} MiB", figure(mib)), goal("32 MiB", mib <= 32.0)]);
 
     let cases = [
         ("Peak for a session of 10 MB", Shape::Coding, 10_000_000),

@@ -1,6 +1,7 @@
 //! The parts of the benchmark. Each makes one or two tables.
 
 mod commands;
+mod conversations;
 mod cost;
 mod load;
 mod memory;
@@ -12,6 +13,8 @@ use crate::table::Table;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub(crate) enum Part {
+    /// CPU per frame in the real conversations of --transcripts, on one worker and on three
+    Conversations,
     /// CPU per frame from 2 KB to 10 MB and in a growing conversation, with the peers
     Sizes,
     /// CPU per frame over HTTP/2
@@ -37,6 +40,7 @@ pub(crate) enum Part {
 impl Part {
     pub(crate) fn run(self, bench: &Bench) -> anyhow::Result<Vec<Table>> {
         Ok(vec![match self {
+            Self::Conversations => return conversations::conversations(bench),
             Self::Sizes => return cost::sizes(bench),
             Self::Http2 => cost::http2(bench)?,
             Self::Inputs => cost::inputs(bench)?,
