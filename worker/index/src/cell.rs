@@ -45,8 +45,16 @@ pub(crate) enum Cell {
     Empty,
     TooShort,
     TooLong,
-    Number { hash: u64, len: usize },
-    Phrase { hash: u64, is_long: bool },
+    /// `stem` is the hash of all but its last two digits.
+    Number {
+        hash: u64,
+        len: usize,
+        stem: u64,
+    },
+    Phrase {
+        hash: u64,
+        is_long: bool,
+    },
 }
 
 impl Cell {
@@ -64,7 +72,11 @@ impl Cell {
         let is_grouped = may_start_number(list) && list.windows(2).all(|pair| are_groups(text, &pair[0], &pair[1]));
         match number(words, 0..len, digits).filter(|_| is_grouped) {
             Some(letters) if letters.len() < MIN_LEN => Self::TooShort,
-            Some(letters) => Self::Number { len: letters.len(), hash: words.hash(letters) },
+            Some(letters) => Self::Number {
+                len: letters.len(),
+                stem: words.hash(letters.start..letters.end - 2),
+                hash: words.hash(letters),
+            },
             None if len < MIN_LEN => Self::TooShort,
             None => Self::Phrase { hash: phrase(list), is_long: is_long(words, digits) },
         }

@@ -46,6 +46,8 @@ pub struct Column {
     pub too_long: u64,
     /// Whether all but its rare cells were left out, because they would match by chance.
     pub too_common: bool,
+    /// Whether other people's tables are likely to have some of its rare values, as they have names and serial numbers.
+    pub coincides: bool,
 }
 
 /// One document.

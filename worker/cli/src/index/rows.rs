@@ -128,7 +128,7 @@ fn separated(input: impl Read, headings: &Headings, take: Take<'_>) -> anyhow::R
         let row: Vec<_> = headings.positions.iter().map(|&at| record.get(at).unwrap_or_default()).collect();
         // Files that were joined repeat their headings.
         let is_headings = row.iter().zip(&headings.positions).all(|(cell, &at)| cell.trim() == headings.names[at]);
-        if !is_headings && record.iter().any(|cell| !cell.trim().is_empty()) {
+        if !is_headings && record.as_slice().contains(char::is_alphanumeric) {
             take(&row)?;
         }
     }

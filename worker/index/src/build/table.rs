@@ -23,12 +23,25 @@ const COUNTED_VALUES: usize = 50_000;
 const MAX_AGREEMENT: f64 = 0.3;
 /// Fewer cells say too little about that chance.
 const MIN_SAMPLE: u64 = 50;
+/// If more than one in this many cells of a column repeat a value, other tables will have some of its values too.
+const COINCIDENCE: u64 = 1000;
+
+/// What is learned about a column on the way.
+#[derive(Clone, Default)]
+struct Tally {
+    counts: HashMap<Keyed, u32>,
+    last_stem: u64,
+    /// The numbers that differ only in their last digits from the one above.
+    serial: u64,
+    /// The cells whose value is in no other.
+    unique: u64,
+}
 
 /// Builds the index of a table.
 pub struct TableBuilder<S> {
     writer: Writer<S>,
     columns: Vec<Column>,
-    counts: Vec<HashMap<Keyed, u32>>,
+    tallies: Vec<Tally>,
     /// A bit for each slot whose cell is long enough to be rare.
     long: Vec<u64>,
     lengths: Lengths,
@@ -45,7 +58,7 @@ impl<S: Read + Write + Seek> TableBuilder<S> {
         Ok(Self {
             writer: Writer::new(key, scratch),
             columns: columns.iter().map(|name| Column { name: name.as_ref().into(), ..Column::default() }).collect(),
-            counts: vec![HashMap::default(); columns.len()],
+            tallies: vec![Tally::default(); columns.len()],
             long: Vec::new(),
             lengths: Lengths::default(),
             rows: 0,
@@ -61,7 +74,9 @@ impl<S: Read + Write + Seek> TableBuilder<S> {
 
     fn add_cell(&mut self, column: usize, text: &str) -> Result<(), BuildError> {
         let (hash, is_long, is_one_piece) = match Cell::read(text, &mut self.words) {
-            Cell::Number { hash, len } => {
+            Cell::Number { hash, len, stem } => {
+                let tally = &mut self.tallies[column];
+                tally.serial += u64::from(std::mem::replace(&mut tally.last_stem, stem) == stem);
                 self.lengths.numbers |= 1 << len;
                 (hash, len >= MIN_RARE_LEN, true)
             }
@@ -81,7 +96,7 @@ impl<S: Read + Write + Seek> TableBuilder<S> {
         self.long.resize(slot as usize / 64 + 1, 0);
         self.long[slot as usize / 64] |= u64::from(is_long) << (slot % 64);
 
-        let counts = &mut self.counts[column];
+        let counts = &mut self.tallies[column].counts;
         let count =
             if counts.len() < COUNTED_VALUES { Some(counts.entry(value).or_default()) } else { counts.get_mut(&value) };
         if let Some(count) = count {
@@ -110,16 +125,18 @@ impl<S: Read + Write + Seek> TableBuilder<S> {
 
     /// Writes the index. `built` is in seconds since 1970. After an error, what was written is no index.
     pub fn finish(self, built: i64, out: impl Write) -> Result<Summary, BuildError> {
-        let Self { writer, mut columns, counts, long, lengths, rows, .. } = self;
+        let Self { writer, mut columns, mut tallies, long, lengths, rows, .. } = self;
         if rows == 0 {
             return Err(BuildError::NoRows);
         }
-        for (column, counts) in columns.iter_mut().zip(counts) {
+        for (column, tally) in columns.iter_mut().zip(&mut tallies) {
+            let counts = std::mem::take(&mut tally.counts);
             let agreement: f64 = counts.values().map(|&count| (f64::from(count) / column.cells as f64).powi(2)).sum();
             column.too_common = column.cells >= MIN_SAMPLE && agreement > MAX_AGREEMENT;
         }
         let width = columns.len();
         let mut rest = writer.write_entries(out, |slots, checks| {
+            tallies[slots[0] as usize % width].unique += u64::from(slots.len() == 1);
             let is_few = slots.len() <= RARE_CELLS;
             let mut entered = 0u32;
             slots.retain(|&slot| {
@@ -137,6 +154,10 @@ impl<S: Read + Write + Seek> TableBuilder<S> {
         })?;
         if columns.iter().all(|column| column.rare == 0) {
             return Err(BuildError::NoRareCell);
+        }
+        for (column, tally) in columns.iter_mut().zip(tallies) {
+            column.coincides =
+                (column.cells - tally.unique) * COINCIDENCE > column.cells || tally.serial * 2 > column.cells;
         }
         let mut findable_rows = 0;
         for row in rest.checks.chunks_mut(width) {

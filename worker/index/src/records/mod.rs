@@ -2,7 +2,7 @@
 //!
 //! Somebody else's table shares names and towns with ours, and now and then both in one row. Two rules tell that from a
 //! copy. A common cell counts only if no other value of its column stands closer. And a column's rare cells count only
-//! if, over the whole text, they do not mostly stand among the cells of other rows.
+//! if, over the whole text, few of them stand among the cells of other rows.
 
 mod cells;
 
@@ -16,13 +16,12 @@ use crate::{
     index::{Index, Slots},
     key::Keyed,
     search::{Hit, Matcher, Source},
+    summary::Column,
     words::Words,
 };
 
 /// How many words from the rare cell's start another cell may start.
 const REACH: usize = 100;
-/// By how many a column's strays may outnumber the rare cells that stand with their rows.
-const STRAYS_ALLOWED: isize = 2;
 
 pub(crate) struct Records<'a> {
     index: &'a Index,
@@ -75,18 +74,24 @@ impl<'a> Matcher<'a> for Records<'a> {
     }
 
     fn hits(self: Box<Self>) -> Vec<Hit<'a>> {
-        let mut strays = vec![0isize; self.index.summary().columns.len()];
+        let columns = &self.index.summary().columns;
+        let mut counts = vec![[0; 2]; columns.len()];
         for (&(column, _), &is_accompanied) in &self.accompanied {
-            strays[column as usize] += if is_accompanied { -1 } else { 1 };
+            counts[column as usize][usize::from(is_accompanied)] += 1;
         }
-        let counts = |&column: &usize| self.columns < 2 || strays[column] <= STRAYS_ALLOWED;
-        let telling = (0..strays.len()).filter(counts).fold(0, |set, column| set | 1 << column);
+        let tells = |&column: &usize| self.columns < 2 || is_beyond_chance(&columns[column], counts[column]);
+        let telling = (0..columns.len()).filter(tells).fold(0, |set, column| set | 1 << column);
         let rows = self.rows.into_iter().filter(|(_, (_, columns))| columns & telling != 0);
         let mut hits: Vec<_> =
             rows.map(|(row, (span, _))| Hit { span, source: Source::Row(u64::from(row) + 1) }).collect();
         hits.sort_unstable_by_key(|hit| (hit.span.start, hit.source));
         hits
     }
+}
+
+/// Whether enough of a column's rare cells in a text stand with their own rows, and few enough among others.
+fn is_beyond_chance(column: &Column, [strays, accompanied]: [usize; 2]) -> bool {
+    strays <= if column.coincides { accompanied / 5 } else { accompanied + 2 }
 }
 
 /// For each word, a number that is the same for the words of one line.

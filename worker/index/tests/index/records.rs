@@ -105,6 +105,16 @@ fn other_peoples_tables_do_not_match_but_our_rows_among_them_do() {
 }
 
 #[test]
+fn serial_numbers_that_another_table_shares_do_not_match() {
+    let row = |id: u64, person| vec![format!("CUST-{}", 7_000_000 + id), LANGUAGES[0].person(person)[3].clone()];
+    let index = Index::of_rows(&(0..2000).map(|id| row(id, id)).collect::<Vec<_>>()).unwrap();
+    for first in (0..2000).step_by(10) {
+        let text = |offset| (first..first + 10).map(|id| row(id, id + offset).join(",") + "\n").collect::<String>();
+        assert_eq!((rows(&index, 2, &text(0)).len(), rows(&index, 2, &text(5000)).len()), (10, 0));
+    }
+}
+
+#[test]
 fn the_summary_says_what_was_left_out() {
     let row = |at: u64| {
         let status = if at == 0 { "closed by the court".into() } else { ["open", "shut"][at as usize % 2].to_owned() };
