@@ -12,8 +12,69 @@ CREATE TABLE records (
     record TEXT NOT NULL,
     PRIMARY KEY (reference_id, endpoint)
 );
-CREATE INDEX records_by_time ON records (endpoint, time_ms);
+CREATE INDEX records_by_time ON records (time_ms, endpoint);
 CREATE INDEX records_by_person ON records (person, time_ms);
+
+-- The next two tables sum the records up by the hour, since a paste is sent again with every turn. They change in the
+-- transaction that stores a record. `variant` is a hash of the text columns before `frames`, which keeps the keys short.
+
+-- What each rule did to each person.
+CREATE TABLE hourly_matches (
+    hour_ms BIGINT NOT NULL,
+    variant BIGINT NOT NULL,
+    endpoint TEXT NOT NULL,
+    person TEXT NOT NULL,
+    application TEXT NOT NULL,
+    rule TEXT NOT NULL,
+    -- Empty if nothing came of it, as with an error that did not deny.
+    effect TEXT NOT NULL,
+    -- Empty unless the frame could not be judged.
+    cause TEXT NOT NULL,
+    frames BIGINT NOT NULL,
+    -- A record with several matches counts here in only one of its rows.
+    records BIGINT NOT NULL,
+    first_ms BIGINT NOT NULL,
+    last_ms BIGINT NOT NULL,
+    -- That of the last frame.
+    reference_id TEXT NOT NULL,
+    PRIMARY KEY (hour_ms, variant)
+);
+CREATE INDEX hourly_matches_by_person ON hourly_matches (person, hour_ms);
+CREATE INDEX hourly_matches_by_rule ON hourly_matches (rule, hour_ms);
+
+-- Who sent each value or command, and in which file.
+CREATE TABLE hourly_findings (
+    -- A hash of the rule and the value or command.
+    finding BIGINT NOT NULL,
+    hour_ms BIGINT NOT NULL,
+    variant BIGINT NOT NULL,
+    endpoint TEXT NOT NULL,
+    person TEXT NOT NULL,
+    application TEXT NOT NULL,
+    rule TEXT NOT NULL,
+    effect TEXT NOT NULL,
+    detector TEXT NOT NULL,
+    -- A value's fingerprint, its place in a data index, or a command's program.
+    subject TEXT NOT NULL,
+    tool TEXT NOT NULL,
+    -- A host or a recipient.
+    host TEXT NOT NULL,
+    file TEXT NOT NULL,
+    -- The reason for a release, or the name of an exception.
+    note TEXT NOT NULL,
+    frames BIGINT NOT NULL,
+    -- A record with one finding in several files counts here in only one of its rows.
+    records BIGINT NOT NULL,
+    first_ms BIGINT NOT NULL,
+    last_ms BIGINT NOT NULL,
+    reference_id TEXT NOT NULL,
+    PRIMARY KEY (finding, hour_ms, variant)
+);
+CREATE INDEX hourly_findings_by_hour ON hourly_findings (hour_ms);
+CREATE INDEX hourly_findings_by_person ON hourly_findings (person, hour_ms);
+CREATE INDEX hourly_findings_by_rule ON hourly_findings (rule, hour_ms);
+CREATE INDEX hourly_findings_by_effect ON hourly_findings (effect, hour_ms);
+CREATE INDEX hourly_findings_by_application ON hourly_findings (application, hour_ms);
 
 -- How many other frames there were. Each run of a worker writes its own totals, so writing twice does no harm.
 CREATE TABLE frame_counts (

@@ -8,7 +8,7 @@ use url::Url;
 use crate::Error;
 
 /// The parameters that the driver reads. It would log any other with its value, which may be a misplaced password.
-const PARAMETERS: [&str; 11] = [
+pub(crate) const PARAMETERS: [&str; 11] = [
     "application_name",
     "dbname",
     "host",
@@ -56,7 +56,7 @@ pub(crate) fn postgres_options(url: &str, ca_bundle: Option<&str>) -> Result<PgC
         return Err(Error::Url(encode));
     }
     if parsed.query_pairs().any(|(name, _)| !PARAMETERS.contains(&&*name)) {
-        return Err(Error::Url("it has a parameter other than sslmode, sslrootcert, sslcert, sslkey and options"));
+        return Err(Error::UrlParameter);
     }
     let mut options: PgConnectOptions = url.parse().map_err(|_| Error::Url("a parameter has an unknown value"))?;
     if options.get_application_name().is_none() {
@@ -87,7 +87,14 @@ mod tests {
             "postgres://app@db/app?sslmode=opal",
         ] {
             let error = postgres_options(url, None).unwrap_err();
-            assert!(matches!(error, Error::Url(_)) && !error.to_string().contains("opal"), "{url}: {error}");
+            let is_about_the_url = matches!(error, Error::Url(_) | Error::UrlParameter);
+            assert!(is_about_the_url && !error.to_string().contains("opal"), "{url}: {error}");
         }
+    }
+
+    #[test]
+    fn an_unknown_parameter_is_answered_with_all_known_ones() {
+        let message = postgres_options("postgres://app@db/app?timeout=3", None).unwrap_err().to_string();
+        assert!(PARAMETERS.iter().all(|name| message.contains(name)), "{message}");
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use jiff::Timestamp;
 
 use crate::{
-    Database, Error,
+    Database, Error, Filter,
     sql::{Statement, indexable},
 };
 
@@ -35,7 +35,7 @@ impl Counts {
     }
 }
 
-fn hour_of(time: Timestamp) -> i64 {
+pub(crate) fn hour_of(time: Timestamp) -> i64 {
     time.as_millisecond().div_euclid(HOUR_MS) * HOUR_MS
 }
 
@@ -53,11 +53,10 @@ impl Database {
         Ok(())
     }
 
-    /// How many of the endpoint's frames left no record, from the start of the hour that `since` lies in.
-    pub async fn ordinary_frames(&self, endpoint: &str, since: Timestamp) -> Result<i64, Error> {
-        let select =
-            "SELECT CAST(COALESCE(SUM(frames), 0) AS BIGINT) FROM frame_counts WHERE endpoint = ? AND hour_ms >= ?";
-        let rows = self.fetch::<(i64,)>(Statement::new(select, [endpoint.into(), hour_of(since).into()])).await?;
-        Ok(rows.first().map_or(0, |row| row.0))
+    /// How many frames left no record. Only the filter's endpoint, application and times apply.
+    pub async fn ordinary_frames(&self, filter: &Filter) -> Result<i64, Error> {
+        let filter = Filter { rule: None, effect: None, person: None, ..filter.clone() };
+        let select = Statement::new("SELECT CAST(COALESCE(SUM(frames), 0) AS BIGINT) FROM frame_counts", []);
+        Ok(self.fetch::<(i64,)>(filter.restrict(select)).await?.first().map_or(0, |row| row.0))
     }
 }

@@ -2,12 +2,17 @@
 
 use std::io;
 
+use crate::address::PARAMETERS;
+
 /// Why the database could not be used. The message is fit for a status: it never holds a URL, a password or a row.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Error {
     /// The URL is malformed.
     #[error("the URL is not valid: {0}")]
     Url(&'static str),
+    /// The URL has a parameter that the driver does not read.
+    #[error("the URL is not valid: it may have only the parameters {}", PARAMETERS.join(", "))]
+    UrlParameter,
     /// No connection could be opened, or it broke.
     #[error("the server cannot be reached: {0}")]
     Unreachable(String),

@@ -91,6 +91,11 @@ impl Recorder {
         self.target.borrow().as_ref().map(|target| target.database.clone())
     }
 
+    /// Where that database is.
+    pub fn address(&self) -> Option<Address> {
+        self.target.borrow().as_ref().map(|target| target.address.clone())
+    }
+
     /// Why the last attempt to use the database failed, if it did.
     pub fn trouble(&self) -> Option<Error> {
         self.trouble.lock().clone()

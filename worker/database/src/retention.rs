@@ -13,8 +13,16 @@ impl Database {
         let records = "DELETE FROM records WHERE endpoint = ? AND reference_id IN (
                 SELECT reference_id FROM records WHERE endpoint = ? AND time_ms < ? ORDER BY time_ms LIMIT ?
             ) RETURNING 1";
+        let matches = "DELETE FROM hourly_matches WHERE endpoint = ? AND (hour_ms, variant) IN (
+                SELECT hour_ms, variant FROM hourly_matches WHERE endpoint = ? AND hour_ms < ? LIMIT ?
+            ) RETURNING 1";
+        let findings = "DELETE FROM hourly_findings WHERE endpoint = ? AND (finding, hour_ms, variant) IN (
+                SELECT finding, hour_ms, variant FROM hourly_findings WHERE endpoint = ? AND hour_ms < ? LIMIT ?
+            ) RETURNING 1";
         let values = [endpoint.into(), endpoint.into(), before.into(), ROWS_PER_DELETION.into()];
-        while !self.fetch::<()>(Statement::new(records, values.clone())).await?.is_empty() {}
+        for delete in [matches, findings, records] {
+            while !self.fetch::<()>(Statement::new(delete, values.clone())).await?.is_empty() {}
+        }
 
         for delete in [
             "DELETE FROM activity WHERE endpoint = ? AND kind IN ('failed_open', 'missed_denial') AND time_ms < ?",

@@ -69,8 +69,16 @@ impl Statement {
         self
     }
 
+    /// Appends text with one `?`, if there is a value for it.
+    pub(crate) fn then_some(self, text: &'static str, value: Option<impl Into<Value>>) -> Self {
+        match value {
+            Some(value) => self.then(text, [value.into()]),
+            None => self,
+        }
+    }
+
     /// Appends `(?, ?), (?, ?)` for these rows. SQLite takes 32,766 values in all.
-    pub(crate) fn rows<const COLUMNS: usize>(mut self, rows: impl IntoIterator<Item = [Value; COLUMNS]>) -> Self {
+    pub(crate) fn rows(mut self, rows: impl IntoIterator<Item = impl IntoIterator<Item = Value>>) -> Self {
         for (index, row) in rows.into_iter().enumerate() {
             self = self.then(if index == 0 { " (" } else { ", (" }, []);
             for (column, value) in row.into_iter().enumerate() {

@@ -8,7 +8,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use hookgate_database::{Address, Database};
+use hookgate_database::{Address, Database, Filter};
 use hookgate_protocol::SigningKey;
 use jiff::Timestamp;
 use serde_json::{Value, json};
@@ -171,12 +171,13 @@ async fn a_broken_or_deleted_exception_ends_and_the_database_knows_when_it_ran()
     let excused = &record["matches"][0]["excused"][0];
     assert_eq!([&record["matches"][0]["effect"], &excused["reason"]], ["enforced", "no: \"really\""]);
 
-    let runs = database.policies("default/main", Timestamp::UNIX_EPOCH, Timestamp::now()).await.unwrap();
-    let run = runs.iter().find(|run| record["state_digest"] == run.policy.state_digest).unwrap();
-    let definition: Value = serde_json::from_str(&run.policy.definition).unwrap();
+    let runs = database.policy_runs(&Filter::default()).await.unwrap();
+    let run = runs.iter().find(|run| record["state_digest"] == run.state_digest).unwrap();
+    let definition = database.policy_definition("default/main", &run.state_digest).await.unwrap().unwrap();
+    let definition: Value = serde_json::from_str(&definition).unwrap();
     let name = definition["exceptions"][0]["name"].as_str().unwrap();
     assert_eq!(excused["by"], name.replace("default/", "PolicyException/"));
-    assert!(runs.len() == 3 && runs.iter().all(|run| record["policy_digest"] == run.policy.policy_digest), "{runs:?}");
+    assert!(runs.len() == 3 && runs.iter().all(|run| record["policy_digest"] == run.policy_digest), "{runs:?}");
 }
 
 #[test]

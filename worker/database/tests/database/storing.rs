@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use futures::future::try_join_all;
-use hookgate_database::{Address, Database, Recorder, StoredPolicy};
+use hookgate_database::{Address, Database, Filter, Recorder, StoredPolicy};
 use hookgate_policy::{Acceptance, Offer, ReleaseQuery};
 use jiff::Timestamp;
 
@@ -72,8 +72,9 @@ async fn counts_can_be_saved_twice(address: Address) {
     one.record_store().unwrap().count(at(MAY), Some("0"));
     one.save(at(JUNE)).await.unwrap();
     let database = Database::open(&address).unwrap();
-    assert_eq!(database.ordinary_frames("hooks/claude", at(MAY)).await, Ok(102));
-    assert_eq!(database.ordinary_frames("hooks/other", at(MAY)).await, Ok(0));
+    let of = |endpoint: &str| Filter { endpoint: Some(endpoint.into()), since: Some(at(MAY)), ..Filter::default() };
+    assert_eq!(database.ordinary_frames(&of("hooks/claude")).await, Ok(102));
+    assert_eq!(database.ordinary_frames(&of("hooks/other")).await, Ok(0));
 }
 
 async fn each_policy_is_kept_with_the_time_that_it_ran(address: Address) {
@@ -82,19 +83,24 @@ async fn each_policy_is_kept_with_the_time_that_it_ran(address: Address) {
         policy_digest: format!("rules {name}"),
         definition: format!("[{name:?}]"),
     };
-    let (recorder, july) = (recorder(&address), at("2026-07-01T00:00:00Z"));
+    let (recorder, replica, july) = (recorder(&address), recorder(&address), at("2026-07-01T00:00:00Z"));
+    replica.start_policy(policy("a"), at("2026-05-03T00:00:00Z"));
+    replica.save(at("2026-05-20T00:00:00Z")).await.unwrap();
     recorder.start_policy(policy("a"), at(MAY));
     recorder.save(at(MAY)).await.unwrap();
     recorder.start_policy(policy("a"), at("2026-05-02T00:00:00Z"));
     recorder.start_policy(policy("b"), at(JUNE));
+    recorder.start_policy(policy("a"), july);
     recorder.save(july).await.unwrap();
 
     let database = Database::open(&address).unwrap();
-    let runs = database.policies("hooks/claude", at(MAY), july).await.unwrap();
-    let runs: Vec<_> = runs.into_iter().map(|run| (run.policy, run.from, run.until)).collect();
-    assert_eq!(runs, [(policy("a"), at(MAY), at(JUNE)), (policy("b"), at(JUNE), july)]);
-    let day = at("2026-05-15T00:00:00Z");
-    assert_eq!(database.policies("hooks/claude", day, day).await.unwrap().len(), 1);
+    let runs = database.policy_runs(&Filter::default()).await.unwrap();
+    let spans: Vec<_> = runs.iter().map(|run| (&*run.policy_digest, run.from, run.until)).collect();
+    assert_eq!(spans, [("rules a", at(MAY), at(JUNE)), ("rules b", at(JUNE), july), ("rules a", july, july)]);
+    assert_eq!(database.latest_policy_runs(None).await.unwrap(), runs[2..]);
+    let day = Some(at("2026-05-15T00:00:00Z"));
+    assert_eq!(database.policy_runs(&Filter { since: day, until: day, ..Filter::default() }).await.unwrap(), runs[..1]);
+    assert_eq!(database.policy_definition("hooks/claude", "state b").await, Ok(Some(policy("b").definition)));
 }
 
 async fn a_release_runs_from_the_first_time_that_its_reply_is_seen(address: Address) {

@@ -1,0 +1,182 @@
+//! Adds new records to the hourly sums that the console reads.
+
+use std::collections::{BTreeMap, HashSet};
+
+use hookgate_audit::record::{Effect, Finding, Match, Record};
+
+use crate::{
+    Error,
+    counts::hour_of,
+    person_of,
+    sql::{Connection, Statement, Value, indexable},
+};
+
+const ROWS_PER_STATEMENT: usize = 1000;
+
+/// What some records add to `hourly_matches` and `hourly_findings`.
+///
+/// Rows are kept in the order of their keys. Replicas therefore lock them in the same order, and cannot deadlock.
+#[derive(Default)]
+pub(crate) struct Rollup {
+    matches: BTreeMap<[i64; 2], Sum>,
+    findings: BTreeMap<[i64; 3], Sum>,
+}
+
+#[derive(Default)]
+struct Sum {
+    texts: Vec<Value>,
+    frames: i64,
+    records: i64,
+    first_ms: i64,
+    last_ms: i64,
+    reference_id: String,
+}
+
+impl Rollup {
+    pub(crate) fn add(&mut self, record: &Record<'_>) {
+        let (hour, person) = (hour_of(record.time), person_of(record));
+        let [endpoint, application] = [&record.endpoint, &record.application].map(|it| it.as_deref().unwrap_or(""));
+
+        for (index, [rule, effect, cause]) in outcomes(record).into_iter().enumerate() {
+            let texts = [endpoint, &person, application, rule, effect, cause];
+            self.matches.entry([hour, hash(&texts)]).or_default().add(&texts, record, index == 0);
+        }
+
+        let (mut rows, mut findings) = (HashSet::new(), HashSet::new());
+        for found in &record.matches {
+            for (finding, effect, note) in sightings(found) {
+                let (rule, described) = (&*found.rule, finding.map(Described::of).unwrap_or_default());
+                let Described { detector, subject, tool, host, file, is_value } = described;
+                // A value is the same wherever it turns up. A command is told by its tool and its host too.
+                let [own_tool, own_host] = if is_value { ["", ""] } else { [tool, host] };
+                let id = hash(&[rule, detector, &subject, own_tool, own_host]);
+                let texts =
+                    [endpoint, &person, application, rule, effect.name(), detector, &subject, tool, host, file, note];
+                let key = [id, hour, hash(&texts)];
+                if rows.insert(key) {
+                    self.findings.entry(key).or_default().add(&texts, record, findings.insert((id, effect.name())));
+                }
+            }
+        }
+    }
+
+    pub(crate) async fn save(self, connection: &mut Connection) -> Result<(), Error> {
+        let insert = "INSERT INTO hourly_matches AS earlier (hour_ms, variant, endpoint, person, application, rule,
+            effect, cause, frames, records, first_ms, last_ms, reference_id) VALUES";
+        upsert(connection, insert, " ON CONFLICT (hour_ms, variant)", self.matches).await?;
+        let insert = "INSERT INTO hourly_findings AS earlier (finding, hour_ms, variant, endpoint, person, application,
+            rule, effect, detector, subject, tool, host, file, note, frames, records, first_ms, last_ms, reference_id)
+            VALUES";
+        upsert(connection, insert, " ON CONFLICT (finding, hour_ms, variant)", self.findings).await
+    }
+}
+
+impl Sum {
+    fn add(&mut self, texts: &[&str], record: &Record<'_>, counts_record: bool) {
+        let time = record.time.as_millisecond();
+        if self.frames == 0 {
+            self.texts = texts.iter().map(|text| indexable(text).into()).collect();
+            (self.first_ms, self.last_ms) = (time, time);
+        }
+        self.frames += 1;
+        self.records += i64::from(counts_record);
+        self.first_ms = self.first_ms.min(time);
+        if time >= self.last_ms {
+            (self.last_ms, self.reference_id) = (time, record.reference_id.to_string());
+        }
+    }
+
+    fn columns(self) -> impl Iterator<Item = Value> {
+        let numbers = [self.frames, self.records, self.first_ms, self.last_ms].map(Value::from);
+        self.texts.into_iter().chain(numbers).chain([self.reference_id.as_str().into()])
+    }
+}
+
+async fn upsert<const KEYS: usize>(
+    connection: &mut Connection,
+    insert: &'static str,
+    conflict: &'static str,
+    mut sums: BTreeMap<[i64; KEYS], Sum>,
+) -> Result<(), Error> {
+    let update = " DO UPDATE SET
+        frames = earlier.frames + excluded.frames,
+        records = earlier.records + excluded.records,
+        first_ms = CASE WHEN excluded.first_ms < earlier.first_ms THEN excluded.first_ms ELSE earlier.first_ms END,
+        last_ms = CASE WHEN excluded.last_ms > earlier.last_ms THEN excluded.last_ms ELSE earlier.last_ms END,
+        reference_id =
+            CASE WHEN excluded.last_ms > earlier.last_ms THEN excluded.reference_id ELSE earlier.reference_id END";
+    while !sums.is_empty() {
+        let rows = std::iter::from_fn(|| sums.pop_first()).take(ROWS_PER_STATEMENT);
+        let rows = rows.map(|(key, sum)| key.map(Value::from).into_iter().chain(sum.columns()));
+        let statement = Statement::new(insert, []).rows(rows).then(conflict, []).then(update, []);
+        connection.execute(statement).await?;
+    }
+    Ok(())
+}
+
+/// The rule, the effect and the cause of each match and error. There is always one, so that the record is counted.
+fn outcomes<'a>(record: &'a Record<'_>) -> Vec<[&'a str; 3]> {
+    let matches = record.matches.iter().flat_map(|found| {
+        // A match that something else keeps in force may still hold a value that was released or excepted.
+        let effects = sightings(found).into_iter().map(|(_, effect, _)| effect).chain([found.effect]);
+        effects.map(|effect| [&*found.rule, effect.name(), ""])
+    });
+    let errors = record.errors.iter().map(|error| {
+        [error.rule.as_deref().unwrap_or(""), if error.denies { Effect::Enforced.name() } else { "" }, &*error.cause]
+    });
+    let mut outcomes = Vec::from_iter(matches.chain(errors));
+    outcomes.sort_unstable();
+    outcomes.dedup();
+    if outcomes.is_empty() { vec![[""; 3]] } else { outcomes }
+}
+
+/// Each finding with what came of it, and the release's reason or the exception's name. A match may have no finding.
+fn sightings<'a>(found: &'a Match<'a>) -> Vec<(Option<&'a Finding<'a>>, Effect, &'a str)> {
+    let lifted_by = found.excused.last().filter(|_| found.effect == Effect::Excepted).map(|excused| &*excused.by);
+    let note = found.release_reason.as_deref().or(lifted_by).unwrap_or("");
+    let own = found.findings.iter().map(|finding| match &finding.release_reason {
+        Some(reason) => (Some(finding), Effect::Released, &**reason),
+        None => (Some(finding), found.effect, note),
+    });
+    let excused = found
+        .excused
+        .iter()
+        .flat_map(|excused| excused.findings.iter().map(|finding| (Some(finding), Effect::Excepted, &*excused.by)));
+    let sightings = Vec::from_iter(own.chain(excused));
+    if sightings.is_empty() { vec![(None, found.effect, note)] } else { sightings }
+}
+
+/// A finding as the columns of `hourly_findings` have it.
+#[derive(Default)]
+struct Described<'a> {
+    detector: &'a str,
+    subject: String,
+    tool: &'a str,
+    host: &'a str,
+    file: &'a str,
+    is_value: bool,
+}
+
+impl<'a> Described<'a> {
+    fn of(finding: &'a Finding<'a>) -> Self {
+        Self {
+            detector: &finding.detector,
+            subject: finding.fingerprint.as_deref().or(finding.program.as_deref()).unwrap_or("").to_owned(),
+            tool: finding.tool.as_deref().unwrap_or(""),
+            host: finding.host.as_deref().unwrap_or(""),
+            file: finding.file.as_deref().unwrap_or(""),
+            is_value: finding.fingerprint.is_some(),
+        }
+    }
+}
+
+/// Part of the stored format: another function would split every finding in two.
+fn hash(texts: &[&str]) -> i64 {
+    let mut hasher = blake3::Hasher::new();
+    for text in texts {
+        hasher.update(&(text.len() as u64).to_le_bytes()).update(text.as_bytes());
+    }
+    let mut start = [0; 8];
+    hasher.finalize_xof().fill(&mut start);
+    i64::from_le_bytes(start) & i64::MAX
+}
