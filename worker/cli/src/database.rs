@@ -25,6 +25,10 @@ pub(crate) enum Chosen {
 }
 
 impl DatabaseArgs {
+    pub(crate) fn has_flag(&self) -> bool {
+        self.database.is_some()
+    }
+
     pub(crate) fn chosen(&self) -> anyhow::Result<Chosen> {
         let url = std::env::var(VARIABLE).ok().map(|url| url.trim().to_owned()).filter(|url| !url.is_empty());
         Ok(match (&self.database, url) {

@@ -3,6 +3,7 @@
 mod check;
 mod command;
 mod completions;
+mod console;
 mod conversation;
 mod database;
 mod doctor;
@@ -11,6 +12,7 @@ mod except;
 mod index;
 mod input;
 mod kept_key;
+mod lookup;
 mod migrate;
 mod period;
 mod records;
@@ -47,6 +49,7 @@ enum Command {
     Scan(scan::Args),
     Index(index::Args),
     Replay(replay::Args),
+    Console(console::Args),
     Report(report::Args),
     Except(except::Args),
     Drill(drill::Args),
@@ -65,6 +68,7 @@ fn main() -> ExitCode {
         Command::Scan(args) => scan::run(&args),
         Command::Index(args) => index::run(&args),
         Command::Replay(args) => replay::run(&args),
+        Command::Console(args) => console::run(&args),
         Command::Report(args) => report::run(&args),
         Command::Except(args) => except::run(&args),
         Command::Drill(args) => drill::run(&args),

@@ -65,19 +65,6 @@ pub(crate) fn find(paths: &[PathBuf], reference: &str) -> anyhow::Result<String>
     })
 }
 
-/// The last reference in a text, such as a whole deny reason. Without one, the text is taken for a request id.
-pub(crate) fn reference_in(text: &str) -> String {
-    let mut words = text.rsplit(|c: char| !c.is_ascii_alphanumeric() && c != '-').map(str::to_ascii_lowercase);
-    words.find(|word| is_reference(word)).unwrap_or_else(|| {
-        let id = text.rsplit("ref:").next().unwrap_or(text);
-        id.trim_matches(|c: char| c.is_whitespace() || matches!(c, '(' | ')' | '.' | ',')).to_owned()
-    })
-}
-
-pub(crate) fn is_reference(text: &str) -> bool {
-    text.strip_prefix("hg-").is_some_and(|digits| digits.len() == 16 && digits.bytes().all(|it| it.is_ascii_hexdigit()))
-}
-
 fn sources(paths: &[PathBuf]) -> anyhow::Result<Vec<PathBuf>> {
     if paths.is_empty() {
         if io::stdin().is_terminal() {

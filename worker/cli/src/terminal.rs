@@ -8,6 +8,7 @@ use std::{
 
 use clap::builder::styling::{AnsiColor, Style};
 use hookgate_audit::record::spell_out_controls;
+pub(crate) use hookgate_console::text::counted;
 use hookgate_policy::steers_display;
 
 /// What a shell reports for a program that SIGPIPE ended. Zero would pass a check that never finished.
@@ -38,11 +39,6 @@ pub(crate) fn plain(text: &str) -> Cow<'_, str> {
 /// Indented JSON that cannot steer a terminal either.
 pub(crate) fn json(value: &impl serde::Serialize) -> serde_json::Result<String> {
     Ok(serde_json::to_string_pretty(value)?.lines().map(|line| spell_out_controls(line) + "\n").collect())
-}
-
-/// A number with its noun, as in `1 rule` and `2,000 rules`.
-pub(crate) fn counted(count: u64, noun: &str) -> String {
-    format!("{} {noun}{}", indicatif::HumanCount(count), if count == 1 { "" } else { "s" })
 }
 
 /// The first three of `total` names, as in `a, b, c and 4 more`.

@@ -17,7 +17,7 @@ pub struct Filter {
     pub rule: Option<String>,
     /// What came of the match.
     pub effect: Option<Effect>,
-    /// As [`crate::person_of`] names them.
+    /// As [`hookgate_audit::Record::person`] names them.
     pub person: Option<String>,
     /// The product in use.
     pub application: Option<String>,
@@ -42,7 +42,12 @@ impl Filter {
     }
 }
 
-/// The effect that a column names.
-pub(crate) fn effect(name: &str) -> Option<Effect> {
-    Effect::ALL.into_iter().find(|effect| effect.name() == name)
+/// The effect of this name, in any letter case.
+pub fn effect_named(name: &str) -> Option<Effect> {
+    Effect::ALL.into_iter().find(|effect| effect.name().eq_ignore_ascii_case(name))
+}
+
+/// A person as rows name them, from what somebody typed. Only an address has no letter case.
+pub fn person_named(name: &str) -> String {
+    if name.contains('@') { name.trim().to_lowercase() } else { name.trim().to_owned() }
 }

@@ -5,7 +5,7 @@ use jiff::Timestamp;
 
 use crate::{
     Database, Error, Filter,
-    filter::effect,
+    effect_named,
     sql::{Statement, time},
 };
 
@@ -97,7 +97,7 @@ impl Database {
         let rows = self.fetch::<(String, String, i64, i64, i64)>(select.then(rest, [limit.into()])).await?;
         let reach = |(key, name, people, frames, records): (_, String, _, _, _)| Reach {
             key,
-            effect: effect(&name),
+            effect: effect_named(&name),
             people,
             frames,
             records,

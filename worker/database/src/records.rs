@@ -86,13 +86,7 @@ fn row(line: &str, record: &Record<'_>) -> [Value; 5] {
         (*record.reference_id).into(),
         record.endpoint.as_deref().unwrap_or_default().into(),
         record.time.into(),
-        indexable(&person_of(record)).into(),
+        indexable(&record.person().unwrap_or_default()).into(),
         line.into(),
     ]
-}
-
-/// The record's address in lower case, or else its actor id, or else nothing.
-pub fn person_of(record: &Record<'_>) -> String {
-    let email = record.email.as_deref().filter(|email| !email.is_empty()).map(str::to_lowercase);
-    email.or_else(|| record.actor_id.as_deref().map(str::to_owned)).unwrap_or_default()
 }

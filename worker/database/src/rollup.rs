@@ -7,7 +7,6 @@ use hookgate_audit::record::{Effect, Finding, Match, Record};
 use crate::{
     Error,
     counts::hour_of,
-    person_of,
     sql::{Connection, Statement, Value, indexable},
 };
 
@@ -34,7 +33,7 @@ struct Sum {
 
 impl Rollup {
     pub(crate) fn add(&mut self, record: &Record<'_>) {
-        let (hour, person) = (hour_of(record.time), person_of(record));
+        let (hour, person) = (hour_of(record.time), record.person().unwrap_or_default());
         let [endpoint, application] = [&record.endpoint, &record.application].map(|it| it.as_deref().unwrap_or(""));
 
         for (index, [rule, effect, cause]) in outcomes(record).into_iter().enumerate() {

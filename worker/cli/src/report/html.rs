@@ -2,15 +2,14 @@
 
 use std::fmt::{self, Write};
 
-use super::{
-    plot::{self, Column},
-    summary::{Row, Summary, Verdicts, duration, grouped},
-};
+use hookgate_console::plot::{self, Column};
+
+use super::summary::{Person, Row, Summary, Verdicts, duration, grouped};
 use crate::terminal::plain;
 
 pub(super) fn render(summary: &Summary) -> Result<String, fmt::Error> {
     let mut out = String::new();
-    let (span, style) = (summary.span(), include_str!("page.css"));
+    let (span, style) = (summary.span(), [include_str!("page.css"), plot::STYLE].concat());
     writeln!(
         out,
         r#"<!doctype html>
@@ -28,7 +27,7 @@ pub(super) fn render(summary: &Summary) -> Result<String, fmt::Error> {
         ("Frames", grouped(summary.records)),
         ("Denied", grouped(summary.verdicts.denied)),
         ("Shadow denials", grouped(summary.verdicts.shadow_denied)),
-        ("People", summary.people.to_string()),
+        ("People blocked", summary.people_blocked.to_string()),
         ("Sessions", summary.sessions.to_string()),
         ("Latency, p99", duration(summary.latency_us.p99)),
     ] {
@@ -46,6 +45,7 @@ pub(super) fn render(summary: &Summary) -> Result<String, fmt::Error> {
     }
     plots(&mut out, summary)?;
     table(&mut out, "Detector", &summary.detectors)?;
+    summary.persons.as_deref().map_or(Ok(()), |list| persons(&mut out, list))?;
     writeln!(out, "<ul>")?;
     summary.remarks().iter().try_for_each(|remark| writeln!(out, "<li>{}</li>", escape(remark)))?;
     writeln!(out, "</ul>\n</html>")?;
@@ -60,13 +60,13 @@ fn plots(out: &mut String, summary: &Summary) -> fmt::Result {
         step => format!("per {} d", step / 86_400),
     };
     let denials = over_time(summary, |verdicts| [verdicts.denied, verdicts.shadow_denied]);
-    plot::columns(out, &format!("Denials {per}"), [("enforced", "denied"), ("shadow", "in Shadow")], &denials)?;
+    plot::columns(out, &format!("Denials {per}"), [("enforced", "denied"), ("shadow", "in Shadow")], &denials, &[])?;
     let frames = over_time(summary, |verdicts| [verdicts.allowed + verdicts.denied]);
-    plot::columns(out, &format!("Frames {per}"), [("frames", "frames")], &frames)?;
+    plot::columns(out, &format!("Frames {per}"), [("frames", "frames")], &frames, &[])?;
 
     let band = |&(bound, frames): &(u64, u64)| Column { label: format!("≤{}", duration(bound)), values: [frames] };
     let bands: Vec<_> = summary.latency_us.bands.iter().map(band).collect();
-    plot::columns(out, "Frames by latency", [("frames", "frames")], &bands)?;
+    plot::columns(out, "Frames by latency", [("frames", "frames")], &bands, &[])?;
     writeln!(out, "<p>{}</p>", summary.latency_us.describe())
 }
 
@@ -90,6 +90,21 @@ fn table(out: &mut String, title: &str, rows: &[Row]) -> fmt::Result {
         let bar = format!(r#"<b class="{effect}" style="width:{percent:.1}%"></b>"#);
         let figures = row.figures().map(|figure| format!("<td>{figure}</td>")).concat();
         writeln!(out, "<tr><td>{name}</td><td>{effect}</td><td>{bar}</td>{figures}</tr>")?;
+    }
+    writeln!(out, "</table></section>")
+}
+
+fn persons(out: &mut String, persons: &[Person]) -> fmt::Result {
+    let figures = Person::FIGURES.map(|name| format!("<th>{name}</th>")).concat();
+    writeln!(out, "<section><h2>People</h2><table><tr><th>Person</th><th>Rules</th>{figures}</tr>")?;
+    for person in persons {
+        let figures = person.figures().map(|figure| format!("<td>{figure}</td>")).concat();
+        writeln!(
+            out,
+            "<tr><td>{}</td><td>{}</td>{figures}</tr>",
+            escape(&person.person),
+            escape(&person.rule_names())
+        )?;
     }
     writeln!(out, "</table></section>")
 }

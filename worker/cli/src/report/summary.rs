@@ -1,7 +1,12 @@
 //! What a report says, as its JSON form has it, and how its numbers are written for people.
 
-use std::{collections::BTreeMap, fmt, ops::AddAssign};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fmt,
+    ops::AddAssign,
+};
 
+pub(super) use hookgate_console::text::grouped;
 use jiff::Timestamp;
 use serde::Serialize;
 
@@ -16,8 +21,12 @@ pub(super) struct Summary {
     pub(super) records: u64,
     pub(super) duplicates: u64,
     pub(super) damaged: u64,
+    /// Frames without a match that a database counted. No other figure includes them.
+    pub(super) unrecorded: u64,
     pub(super) verdicts: Verdicts,
+    /// Everyone who sent a frame.
     pub(super) people: Count,
+    pub(super) people_blocked: Count,
     pub(super) sessions: Count,
     pub(super) uninspected_attachments: u64,
     pub(super) rotation_token_frames: u64,
@@ -27,6 +36,9 @@ pub(super) struct Summary {
     /// The rule that reached the most people comes first.
     pub(super) rules: Vec<Row>,
     pub(super) detectors: Vec<Row>,
+    /// With `--people`. Whoever was denied most often comes first.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) persons: Option<Vec<Person>>,
     pub(super) step_seconds: i64,
     pub(super) timeline: Vec<Period>,
 }
@@ -70,6 +82,29 @@ pub(super) struct Row {
     pub(super) frames: u64,
 }
 
+/// Somebody whom a rule matched, or who was denied. The numbers are frames.
+#[derive(Default, Serialize)]
+pub(super) struct Person {
+    pub(super) person: String,
+    pub(super) denied: u64,
+    pub(super) shadow: u64,
+    pub(super) released: u64,
+    pub(super) excepted: u64,
+    pub(super) rules: BTreeSet<String>,
+}
+
+impl Person {
+    pub(super) const FIGURES: [&str; 4] = ["Denied", "Shadow", "Released", "Excepted"];
+
+    pub(super) fn figures(&self) -> [String; 4] {
+        [self.denied, self.shadow, self.released, self.excepted].map(grouped)
+    }
+
+    pub(super) fn rule_names(&self) -> String {
+        Vec::from_iter(self.rules.iter().map(String::as_str)).join(", ")
+    }
+}
+
 impl AddAssign for Verdicts {
     fn add_assign(&mut self, other: Self) {
         self.allowed += other.allowed;
@@ -88,6 +123,7 @@ impl Summary {
     pub(super) fn remarks(&self) -> Vec<String> {
         let errors = self.errors.iter().map(|(cause, &frames)| (format!("Frames not fully judged ({cause})"), frames));
         let others = [
+            ("Frames without a match, which the database only counts", self.unrecorded),
             ("Attachments without text, not inspected", self.uninspected_attachments),
             ("Frames let in by the rotation token", self.rotation_token_frames),
             ("Duplicate records, counted once", self.duplicates),
@@ -123,10 +159,6 @@ impl fmt::Display for Count {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}{}", if self.exact { "" } else { "~" }, grouped(self.count))
     }
-}
-
-pub(super) fn grouped(number: u64) -> String {
-    indicatif::HumanCount(number).to_string()
 }
 
 pub(super) fn duration(microseconds: u64) -> String {

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Write};
 
-use super::summary::{Row, Summary, grouped};
+use super::summary::{Person, Row, Summary, grouped};
 use crate::terminal::{Colors, plain};
 
 pub(super) fn render(summary: &Summary, colors: Colors) -> Result<String, fmt::Error> {
@@ -12,7 +12,7 @@ pub(super) fn render(summary: &Summary, colors: Colors) -> Result<String, fmt::E
     for (label, value) in [
         ("Frames", format!("{}, {}", grouped(summary.records), summary.span())),
         ("Verdicts", format!("{denied} denied, {allowed} allowed, of which Shadow would deny {shadow}")),
-        ("People", summary.people.to_string()),
+        ("People", format!("{} blocked, of {}", summary.people_blocked, summary.people)),
         ("Sessions", summary.sessions.to_string()),
         ("Latency", summary.latency_us.describe()),
     ] {
@@ -23,10 +23,33 @@ pub(super) fn render(summary: &Summary, colors: Colors) -> Result<String, fmt::E
     }
     rows(&mut out, "Rule", &summary.rules, colors)?;
     rows(&mut out, "Detector", &summary.detectors, colors)?;
+    persons(&mut out, summary.persons.as_deref().unwrap_or_default(), colors)?;
     for (index, remark) in summary.remarks().iter().enumerate() {
         writeln!(out, "{}{}", if index == 0 { "\n" } else { "" }, plain(remark))?;
     }
     Ok(out)
+}
+
+fn persons(out: &mut String, persons: &[Person], colors: Colors) -> fmt::Result {
+    let title = "Person";
+    let Some(width) = persons.iter().map(|it| plain(&it.person).chars().count().max(title.len())).max() else {
+        return Ok(());
+    };
+    let line = |name: &str, figures: [&str; 4], rules: &str| {
+        format!("{name:width$}{}  {rules}", figures.map(|figure| format!(" {figure:>10}")).concat())
+            .trim_end()
+            .to_owned()
+    };
+    writeln!(out, "\n{}", colors.bold(line(title, Person::FIGURES, "Rules").to_uppercase()))?;
+    for person in persons {
+        let figures = person.figures();
+        writeln!(
+            out,
+            "{}",
+            line(&plain(&person.person), figures.each_ref().map(String::as_str), &plain(&person.rule_names()))
+        )?;
+    }
+    Ok(())
 }
 
 fn rows(out: &mut String, title: &str, rows: &[Row], colors: Colors) -> fmt::Result {

@@ -9,7 +9,7 @@ use jiff::Timestamp;
 
 use super::{
     distinct::{Distinct, Seen, hash},
-    summary::{Latency, Row, Summary, Verdicts},
+    summary::{Latency, Person, Row, Summary, Verdicts},
     timeline::Timeline,
 };
 
@@ -18,6 +18,7 @@ const MAX_NAMES: usize = 20_000;
 /// The most values that one count keeps, and that the counts of one table keep together.
 const EXACT_UP_TO: usize = 200_000;
 const TABLE_VALUES: usize = 12_000_000;
+const MAX_PERSONS: usize = 500_000;
 const HOUR_US: u64 = 3_600_000_000;
 
 pub(super) struct Tally {
@@ -26,6 +27,9 @@ pub(super) struct Tally {
     span: Option<(Timestamp, Timestamp)>,
     verdicts: Verdicts,
     people: Distinct,
+    people_blocked: Distinct,
+    /// Absent unless they are to be listed.
+    persons: Option<foldhash::HashMap<String, Person>>,
     sessions: Distinct,
     uninspected_attachments: u64,
     rotation_token_frames: u64,
@@ -59,13 +63,15 @@ struct Reach {
 }
 
 impl Tally {
-    pub(super) fn new() -> anyhow::Result<Self> {
+    pub(super) fn new(lists_people: bool) -> anyhow::Result<Self> {
         Ok(Self {
             seen: Seen::new(Seen::GENERATION),
             duplicates: 0,
             span: None,
             verdicts: Verdicts::default(),
             people: Distinct::default(),
+            people_blocked: Distinct::default(),
+            persons: lists_people.then(Default::default),
             sessions: Distinct::default(),
             uninspected_attachments: 0,
             rotation_token_frames: 0,
@@ -95,6 +101,8 @@ impl Tally {
         self.verdicts += verdicts;
         self.timeline.add(record.time, verdicts);
         self.people.add(who.person, EXACT_UP_TO);
+        self.people_blocked.add(who.person.filter(|_| denied), EXACT_UP_TO);
+        self.add_person(record)?;
         self.sessions.add(who.session, EXACT_UP_TO);
         self.uninspected_attachments =
             self.uninspected_attachments.saturating_add(record.uninspected_attachments as u64);
@@ -119,8 +127,25 @@ impl Tally {
         Ok(())
     }
 
+    fn add_person(&mut self, record: &Record<'_>) -> anyhow::Result<()> {
+        let denied = record.verdict == Outcome::Deny;
+        let Some(persons) = self.persons.as_mut().filter(|_| denied || !record.matches.is_empty()) else {
+            return Ok(());
+        };
+        let Some(name) = record.person() else { return Ok(()) };
+        let has = |effect| u64::from(record.matches.iter().any(|found| found.effect == effect));
+        let person = persons.entry(name.into_owned()).or_default();
+        person.denied += u64::from(denied);
+        person.shadow += has(Effect::Shadow);
+        person.released += has(Effect::Released);
+        person.excepted += has(Effect::Excepted);
+        person.rules.extend(record.matches.iter().map(|found| found.rule.to_string()));
+        ensure!(persons.len() <= MAX_PERSONS, "more than {MAX_PERSONS} people to list; narrow the report");
+        Ok(())
+    }
+
     /// `None` if nothing was added.
-    pub(super) fn finish(self, damaged: u64) -> Option<Summary> {
+    pub(super) fn finish(self, damaged: u64, unrecorded: u64) -> Option<Summary> {
         let (first, last) = self.span?;
         Some(Summary {
             version: 1,
@@ -129,8 +154,10 @@ impl Tally {
             records: self.verdicts.allowed + self.verdicts.denied,
             duplicates: self.duplicates,
             damaged,
+            unrecorded,
             verdicts: self.verdicts,
             people: self.people.count(),
+            people_blocked: self.people_blocked.count(),
             sessions: self.sessions.count(),
             uninspected_attachments: self.uninspected_attachments,
             rotation_token_frames: self.rotation_token_frames,
@@ -138,6 +165,7 @@ impl Tally {
             errors: self.errors,
             rules: self.rules.rows(),
             detectors: self.detectors.rows(),
+            persons: self.persons.map(ranked),
             step_seconds: self.timeline.step_seconds,
             timeline: self.timeline.periods(),
         })
@@ -157,6 +185,12 @@ impl Tally {
         }
         Latency { p50, p90, p99, p999, max: self.slowest, bands }
     }
+}
+
+fn ranked(persons: foldhash::HashMap<String, Person>) -> Vec<Person> {
+    let mut persons = Vec::from_iter(persons.into_iter().map(|(person, frames)| Person { person, ..frames }));
+    persons.sort_by(|a, b| (b.denied, b.shadow, &a.person).cmp(&(a.denied, a.shadow, &b.person)));
+    persons
 }
 
 impl Who {

@@ -45,7 +45,7 @@ fn the_table_sums_up_version_1() {
     let expected = "\
 Frames    4, 2027-01-04 09:30:00 to 2027-01-04 09:33:00 UTC
 Verdicts  2 denied, 2 allowed, of which Shadow would deny 1
-People    2
+People    1 blocked, of 2
 Sessions  2
 Latency   p50 180 µs, p90 4 s, p99 4 s, p99.9 4 s, max 4 s
 

@@ -10,7 +10,6 @@ use jiff::Timestamp;
 use serde_json::{Value, json};
 
 use super::narrowest::Draft;
-use crate::terminal::plain;
 
 /// One document for each draft, named after the reference. Fails if a cluster would not take one.
 pub(super) fn yaml(drafts: &[Draft], reference: &str, until: Timestamp, reason: &str) -> anyhow::Result<String> {
@@ -21,7 +20,10 @@ pub(super) fn yaml(drafts: &[Draft], reference: &str, until: Timestamp, reason: 
         fields.extend([("until", json!(format!("{until:.0}"))), ("reason", json!(reason))]);
         let spec = serde_json::from_value(Value::from_iter(fields.clone())).ok();
         if let Some(problem) = check_exception(&spec.context("the record needs a newer hookgate")?).first() {
-            bail!("what the record names cannot be written as an exception: {}", plain(&problem.to_string()));
+            bail!(
+                "what the record names cannot be written as an exception: {}",
+                spell_out_controls(&problem.to_string())
+            );
         }
 
         let name = if drafts.len() == 1 { reference.to_owned() } else { format!("{reference}-{number}") };

@@ -3,11 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, bail, ensure};
-use hookgate_audit::record::{Effect, Finding, Match, Outcome, Record, findings_per_match};
+use hookgate_audit::record::{Effect, Finding, Match, Outcome, Record, findings_per_match, spell_out_controls};
 use hookgate_policy::MAX_EVIDENCE;
 use serde_json::{Value, json};
-
-use crate::terminal::plain;
 
 /// A PolicyException, less its name, its end and its reason.
 #[derive(Clone)]
@@ -23,7 +21,10 @@ pub(super) struct Draft {
 /// What lifts every rule that denied, or if none did, every rule that would have. An error says why nothing does.
 pub(super) fn drafts(record: &Record<'_>) -> anyhow::Result<Vec<Draft>> {
     if let Some(error) = record.errors.iter().find(|error| error.denies) {
-        bail!("it was denied because it could not be judged ({}), and no exception lifts that", plain(&error.cause));
+        bail!(
+            "it was denied because it could not be judged ({}), and no exception lifts that",
+            spell_out_controls(&error.cause)
+        );
     }
     let effect = if record.verdict == Outcome::Deny { Effect::Enforced } else { Effect::Shadow };
     let denying = Vec::from_iter(record.matches.iter().filter(|found| found.effect == effect));
@@ -31,7 +32,10 @@ pub(super) fn drafts(record: &Record<'_>) -> anyhow::Result<Vec<Draft>> {
     let person = person(record)?;
     let mut drafts = Vec::new();
     for found in denying {
-        drafts.extend(for_rule(found, record, &person).with_context(|| format!("the rule {}", plain(&found.rule)))?);
+        drafts.extend(
+            for_rule(found, record, &person)
+                .with_context(|| format!("the rule {}", spell_out_controls(&found.rule)))?,
+        );
     }
     Ok(drafts)
 }

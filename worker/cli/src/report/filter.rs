@@ -1,0 +1,85 @@
+//! Which records a report is about. The console has the same filters.
+
+use std::borrow::Cow;
+
+use hookgate_audit::record::{Effect, Match, Record};
+use hookgate_database::Filter;
+
+use crate::{console::endpoint, period::Period};
+
+#[derive(clap::Args)]
+pub(super) struct FilterArgs {
+    /// Only the matches of this rule, as NAME or NAMESPACE/NAME
+    #[arg(long)]
+    rule: Option<String>,
+    /// Only matches with this effect: enforced, shadow, released or excepted
+    #[arg(long, value_parser = effect)]
+    effect: Option<Effect>,
+    /// Only this person, by address. Without one in the records, give the pseudonym or the actor id
+    #[arg(long, value_parser = person)]
+    person: Option<String>,
+    /// Only this application, such as claude-code
+    #[arg(long, value_name = "NAME")]
+    application: Option<String>,
+    /// Only this HookEndpoint
+    #[arg(long, value_name = "NAMESPACE/NAME", value_parser = endpoint)]
+    endpoint: Option<String>,
+    #[command(flatten)]
+    period: Period,
+}
+
+fn effect(name: &str) -> Result<Effect, &'static str> {
+    hookgate_database::effect_named(name).ok_or("write enforced, shadow, released or excepted")
+}
+
+fn person(name: &str) -> Result<String, std::convert::Infallible> {
+    Ok(hookgate_database::person_named(name))
+}
+
+impl FilterArgs {
+    /// The record with only the matches that are asked for, if it is asked for at all.
+    pub(super) fn apply<'r, 'a>(&self, record: &'r Record<'a>) -> Option<Cow<'r, Record<'a>>> {
+        let fits = |wanted: &Option<String>, value: Option<&str>| wanted.is_none() || wanted.as_deref() == value;
+        let is_wanted = self.period.contains(record.time)
+            && fits(&self.application, record.application.as_deref())
+            && fits(&self.endpoint, record.endpoint.as_deref())
+            && (self.person.is_none() || self.person.as_deref() == record.person().as_deref());
+        if !is_wanted || (self.rule.is_none() && self.effect.is_none()) {
+            return is_wanted.then_some(Cow::Borrowed(record));
+        }
+        let matches = Vec::from_iter(record.matches.iter().filter(|found| self.wants(found)).cloned());
+        (!matches.is_empty()).then(|| Cow::Owned(Record { matches, ..record.clone() }))
+    }
+
+    fn wants(&self, found: &Match<'_>) -> bool {
+        let is_named = |rule: &str| *found.rule == *rule || found.rule.split_once('/').is_some_and(|it| it.1 == rule);
+        self.rule.as_deref().is_none_or(is_named) && self.effect.is_none_or(|effect| effect == found.effect)
+    }
+
+    /// The part that the database can apply to records itself.
+    pub(super) fn for_database(&self) -> Filter {
+        Filter {
+            endpoint: self.endpoint.clone(),
+            person: self.person.clone(),
+            application: self.application.clone(),
+            since: self.period.since,
+            until: self.period.until,
+            ..Filter::default()
+        }
+    }
+
+    /// Whether the database's counts of frames without a match are about the same frames.
+    pub(super) fn keeps_ordinary_frames(&self) -> bool {
+        self.rule.is_none() && self.effect.is_none() && self.person.is_none()
+    }
+
+    pub(super) fn why_nothing(&self) -> &'static str {
+        match self.period {
+            _ if !self.keeps_ordinary_frames() || self.application.is_some() || self.endpoint.is_some() => {
+                "no record passes the filters"
+            }
+            Period { since: None, until: None } => "the database holds no records yet; it keeps those with a match",
+            _ => "no record lies between --since and --until",
+        }
+    }
+}

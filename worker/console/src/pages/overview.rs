@@ -1,0 +1,129 @@
+//! Is it healthy?
+
+use askama::Template;
+use hookgate_audit::record::Effect;
+use hookgate_database::{Dimension, Filter, PolicyRun, Reach};
+use jiff::SignedDuration;
+
+use super::{
+    Layout, Page, PeriodFields,
+    breakdown::{ALL, Comparison, Tile, Tiles, earlier_period, timeline},
+    render,
+};
+use crate::{
+    failure::Failure,
+    table::{Cell, Table},
+    text::{counted, grouped},
+    visit::Visit,
+};
+
+/// Workers write to the database every five seconds.
+const SILENCE: SignedDuration = SignedDuration::from_mins(1);
+const ROWS: usize = 8;
+
+#[derive(Template)]
+#[template(path = "overview.html")]
+struct Overview {
+    layout: Layout,
+    period: PeriodFields,
+    notices: Vec<Notice>,
+    has_frames: bool,
+    tiles: Tiles,
+    plot: String,
+    rules: Table,
+    applications: Table,
+    earlier: String,
+    denials: Table,
+    /// What [`latest`] answered before the page was made.
+    latest: String,
+}
+
+struct Notice {
+    is_fine: bool,
+    text: String,
+}
+
+fn warning(text: String) -> Notice {
+    Notice { is_fine: false, text }
+}
+
+pub(crate) async fn show(visit: Visit) -> Page {
+    let (database, scope) = (&visit.database, &visit.scope);
+    let latest = latest_reference(&visit).await?;
+    let blocked = Filter { effect: Some(Effect::Enforced), ..scope.clone() };
+    let (totals, rules, applications, plot) = tokio::try_join!(
+        Comparison::fetch(&visit, scope, Dimension::Total),
+        Comparison::fetch(&visit, scope, Dimension::Rule),
+        Comparison::fetch(&visit, scope, Dimension::Application),
+        timeline(&visit, scope),
+    )?;
+    let (frames, causes, denials, runs) = tokio::try_join!(
+        database.frames(scope),
+        database.reach(scope, Dimension::Cause, ALL),
+        database.incidents(&blocked, ROWS as i64),
+        database.latest_policy_runs(visit.endpoint()),
+    )?;
+
+    let mut tiles = totals.tiles(&visit, &[]);
+    tiles.0.push(Tile {
+        label: "Frames judged",
+        class: "frames",
+        value: grouped(frames.ordinary + frames.recorded),
+        detail: format!("{} with a match or an error", grouped(frames.recorded)),
+        link: visit.link("/findings", &[]),
+    });
+    let mut notices = vec![workers(&visit, &runs)];
+    notices.extend(causes.iter().map(unjudged));
+
+    let rule = |key| rules.row(visit.rule_cell(key), key);
+    let application = |key: &str| {
+        let name = Cell::text(key).link(visit.link("/findings", &[("application", key)]));
+        applications.row(if key.is_empty() { Cell::text("Unknown") } else { name }, key)
+    };
+    let headings = |first| [first, "Blocked", "Released", "In Shadow"];
+    let (rule_rows, none) = (rules.keys().into_iter().take(ROWS).map(rule), "No rule matched in this period.");
+    let application_rows = applications.keys().into_iter().take(ROWS).map(application);
+    render(&Overview {
+        layout: Layout::new(&visit, "/", "Overview"),
+        period: PeriodFields::of(&visit),
+        notices,
+        has_frames: frames.ordinary + frames.recorded > 0,
+        tiles,
+        plot,
+        rules: Table::new("People by rule", headings("Rule"), rule_rows, none)
+            .with_link("All rules", visit.link("/rules", &[])),
+        applications: Table::new("People by application", headings("Application"), application_rows, none),
+        earlier: earlier_period(&visit),
+        denials: visit.incidents_table("Latest denials", &denials, "Nobody was blocked in this period."),
+        latest,
+    })
+}
+
+/// The page's script asks this every second, and fetches the page again when the answer changes.
+pub(crate) async fn latest(visit: Visit) -> Result<String, Failure> {
+    latest_reference(&visit).await
+}
+
+async fn latest_reference(visit: &Visit) -> Result<String, Failure> {
+    let latest = visit.database.incidents(&visit.scope, 1).await?.pop();
+    Ok(latest.map(|incident| incident.reference_id).unwrap_or_default())
+}
+
+fn workers(visit: &Visit, runs: &[PolicyRun]) -> Notice {
+    match runs.iter().map(|run| run.until).max() {
+        Some(last) if visit.clock.now.duration_since(last) < SILENCE => {
+            Notice { is_fine: true, text: "Workers are writing to the database.".into() }
+        }
+        Some(last) => warning(format!(
+            "No worker has written to the database since {}. They are stopped, or cannot reach it.",
+            visit.clock.short(last)
+        )),
+        None => warning("No worker has written to this database yet.".into()),
+    }
+}
+
+fn unjudged(cause: &Reach) -> Notice {
+    let outcome = if cause.effect.is_some() { "denied" } else { "not denied for that" };
+    let frames = counted(cause.frames.unsigned_abs(), "frame");
+    warning(format!("Not fully judged ({}), and {outcome}: {frames}.", cause.key))
+}
