@@ -19,13 +19,14 @@ skip() {
 # Prints where a program comes from: HOW PACKAGE.
 origin() {
     case $1 in
-    actionlint | cargo-deny | mypy | ruff | shellcheck | traefik) echo conda "$1" ;;
+    actionlint | cargo-deny | mypy | oauth2-proxy | ruff | shellcheck | traefik) echo conda "$1" ;;
     helm) echo conda kubernetes-helm ;;
     kubectl) echo conda kubernetes-client ;;
     weed) echo conda seaweedfs ;;
     lua5.1 | nginx | prometheus) echo unpack "$1" ;;
     promtool) echo unpack prometheus ;;
     chromium | git | openssl) echo apt "$1" ;;
+    chromedriver) echo apt chromium-driver ;;
     pkill) echo apt procps ;;
     esac
 }

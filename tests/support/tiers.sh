@@ -48,7 +48,7 @@ tier_unit() {
 }
 
 tier_tools() {
-    need helm kubectl promtool prometheus weed chromium openssl git pkill
+    need helm kubectl promtool prometheus weed chromium chromedriver oauth2-proxy openssl git pkill
     need_postgres
     need_python_oracles
     build_tests

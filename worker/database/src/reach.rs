@@ -4,8 +4,7 @@ use hookgate_audit::record::Effect;
 use jiff::Timestamp;
 
 use crate::{
-    Database, Error, Filter,
-    effect_named,
+    Database, Error, Filter, effect_named,
     sql::{Statement, time},
 };
 

@@ -3,6 +3,7 @@
 mod basics;
 mod caller;
 mod check;
+mod console;
 mod database;
 mod except;
 mod index;

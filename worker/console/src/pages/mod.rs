@@ -63,8 +63,9 @@ impl Layout {
 
     fn new(visit: &Visit, section: &str, title: &str) -> Self {
         // The Policy page is about one day, whatever period the others show.
-        let address =
-            |path| if path == "/policy" || section == "/policy" { path.to_owned() } else { visit.link(path, &[]) };
+        let address = |path: &str| {
+            if path == "/policy" || section == "/policy" { path.to_owned() } else { visit.link(path, &[]) }
+        };
         Self {
             title: title.to_owned(),
             sections: SECTIONS.map(|(label, path)| Choice::new(label, address(path), path == section)).into(),

@@ -1,6 +1,7 @@
 //! The database, on SQLite and on a real PostgreSQL.
 #![expect(clippy::unwrap_used, reason = "helpers of tests fail as tests do")]
 
+mod asking;
 mod connecting;
 mod conversations;
 mod storing;
