@@ -2,7 +2,7 @@
 
 use askama::Template;
 use hookgate_audit::record::Effect;
-use hookgate_database::{Dimension, Filter, PolicyRun, Reach};
+use hookgate_database::{Dimension, Filter, Inspection, PolicyRun, Reach};
 use jiff::SignedDuration;
 
 use super::{
@@ -20,6 +20,7 @@ use crate::{
 /// Workers write to the database every five seconds.
 const SILENCE: SignedDuration = SignedDuration::from_mins(1);
 const ROWS: usize = 8;
+const GAPS: usize = 5;
 
 #[derive(Template)]
 #[template(path = "overview.html")]
@@ -57,11 +58,12 @@ pub(crate) async fn show(visit: Visit) -> Page {
         Comparison::fetch(&visit, scope, Dimension::Application),
         timeline(&visit, scope),
     )?;
-    let (frames, causes, denials, runs) = tokio::try_join!(
+    let (frames, causes, denials, runs, inspection) = tokio::try_join!(
         database.frames(scope),
         database.reach(scope, Dimension::Cause, ALL),
         database.incidents(&blocked, ROWS as i64),
         database.latest_policy_runs(visit.endpoint()),
+        database.inspection(visit.endpoint(), visit.period.since, visit.period.until),
     )?;
 
     let mut tiles = totals.tiles(&visit, &[]);
@@ -74,6 +76,7 @@ pub(crate) async fn show(visit: Visit) -> Page {
     });
     let mut notices = vec![workers(&visit, &runs)];
     notices.extend(causes.iter().map(unjudged));
+    notices.extend(inspection.map(|inspection| at_anthropic(&visit, &inspection)).unwrap_or_default());
 
     let rule = |key| rules.row(visit.rule_cell(key), key);
     let application = |key: &str| {
@@ -126,4 +129,26 @@ fn unjudged(cause: &Reach) -> Notice {
     let outcome = if cause.effect.is_some() { "denied" } else { "not denied for that" };
     let frames = counted(cause.frames.unsigned_abs(), "frame");
     warning(format!("Not fully judged ({}), and {outcome}: {frames}.", cause.key))
+}
+
+fn at_anthropic(visit: &Visit, inspection: &Inspection) -> Vec<Notice> {
+    let mut notices = Vec::new();
+    for gap in inspection.gaps.iter().rev().take(GAPS) {
+        let from = visit.clock.short(gap.from);
+        notices.push(warning(match gap.until {
+            Some(until) => format!("Inspection was off from {from} to {}: {}.", visit.clock.short(until), gap.cause),
+            None => format!("Inspection has been off since {from}: {}.", gap.cause),
+        }));
+    }
+    for (count, text) in [
+        (inspection.gaps.len().saturating_sub(GAPS) as i64, "Other times at which inspection was off"),
+        (inspection.failed_open, "Prompts that Anthropic let pass unread, for lack of a verdict"),
+        (inspection.missed_denials, "Denials that Anthropic recorded and that are missing here"),
+    ] {
+        notices.extend((count > 0).then(|| warning(format!("{text}: {}.", grouped(count)))));
+    }
+    if notices.is_empty() {
+        notices.push(Notice { is_fine: true, text: "Anthropic reports no gap in inspection.".into() });
+    }
+    notices
 }
