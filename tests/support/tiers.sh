@@ -10,7 +10,7 @@ sources() { git ls-files --cached --others --exclude-standard -- "$@"; }
 tier_lint() {
     need git shellcheck helm ruff mypy actionlint cargo-deny
     local scripts python workflows
-    mapfile -t scripts < <(sources '*.sh' .ci/run tests/run tests/cluster/cluster 'tests/support/*' | sort -u)
+    mapfile -t scripts < <(sources '*.sh' .ci/run tests/run tests/cluster/cluster tests/console-speed/run 'tests/support/*' | sort -u)
     mapfile -t python < <(sources '*.py')
     mapfile -t workflows < <(sources '*.github/workflows/*')
     set -x

@@ -70,7 +70,7 @@ impl Site {
             record("other", 1, "other@example.com", "credentials", "enforced", password("other.env")),
         ];
         records[4]["endpoint"] = "hooks/other".into();
-        let turn = |turn| {
+        let turn = |turn: u64| {
             record(
                 &format!("ana-{turn}"),
                 30 - turn,
