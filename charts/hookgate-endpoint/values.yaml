@@ -14,7 +14,11 @@ signingSecret:
 #   splunk: {type: Token, secret: {name: splunk, key: token}}
 secretRefs: {}
 
-# The HookEndpoint's spec: mode, tls, expose, scaling and the rest. See `kubectl explain hookendpoint.spec`.
+# DataIndexes, by name, such as
+#   customers: {url: "s3://security/customers.hgx", keyRef: index-key, maxSize: 1Gi}
+dataIndexes: {}
+
+# The HookEndpoint's spec: mode, tls, expose, database, anthropic and the rest. See `kubectl explain hookendpoint.spec`.
 spec: {}
 
 # The workers' image. The operator's own by default.
@@ -45,8 +49,11 @@ starterRules:
   release: true
   # Names of starter rules to leave out.
   skip: []
-  # local-git-discards stays in Shadow, whatever `mode` says, unless it is named here.
+  # local-git-discards and data-flow stay in Shadow, whatever `mode` says, unless they are named here.
+  # data-flow is installed only with a database.
   enforce: []
+  # Hosts and addresses that data-flow lets Claude send to, such as ["*.example.com", "*@example.com"].
+  trustedRecipients: []
 
 networkPolicy:
   # Lets only `from` reach the workers' serving port, and only metricsFrom their metrics.
@@ -54,6 +61,7 @@ networkPolicy:
   # NetworkPolicy peers: your ingress controller's pods, or your load balancer's range. Anyone by default.
   from: []
   metricsFrom: []
-  # Lets workers reach only DNS, the operator and extraEgress (rules for sinks, the archive and `external`).
+  # Lets workers and the console reach only DNS, the operator and extraEgress (rules for your database, sinks,
+  # the archive, data indexes and `external`).
   restrictEgress: false
   extraEgress: []

@@ -32,7 +32,8 @@ certificates:
 
 resources:
   requests: {cpu: 50m, memory: 64Mi}
-  limits: {memory: 256Mi}
+  # Most of this is for syncing large groups.
+  limits: {memory: 512Mi}
 
 nodeSelector: {}
 tolerations: []
@@ -41,9 +42,12 @@ priorityClassName: ""
 podLabels: {}
 podAnnotations: {}
 
-# Roles for people: hookgate-platform, hookgate-rule-author, hookgate-exception-author and hookgate-viewer. You bind them.
+# Roles for people, which you bind: hookgate-platform, hookgate-rule-author, hookgate-exception-author, hookgate-analyst
+# and hookgate-viewer.
 userRoles:
   create: true
+  # The names of the endpoints whose console hookgate-analyst may open.
+  consoles: [claude, main]
 
 networkPolicy:
   # Lets only workers reach the operator's bundle stream, and only metricsFrom its metrics.

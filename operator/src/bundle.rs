@@ -26,7 +26,7 @@ const SPEC_FILE: &str = "spec.v1alpha1.json";
 /// Lets the operator replace parts that it cannot read. The next write to the Secret removes it.
 const DISCARD_ANNOTATION: &str = "hookgate.dev/discard-unreadable";
 
-/// One value for each half of a bundle.
+/// One value for each part of a bundle.
 pub(crate) type PerPart<T> = BTreeMap<Kind, T>;
 
 #[derive(Clone, Default, PartialEq)]
@@ -95,11 +95,9 @@ impl Bundle {
         self.parts.get(&kind).map_or(0, Part::sequence)
     }
 
-    /// The version after both the stored one and `running`, the highest that a worker runs. It follows the clock, so
-    /// that a restored etcd never hands out one number twice.
+    /// The version after both the stored one and `running`, the highest that a worker runs.
     pub(crate) fn next_version(&self, kind: Kind, running: u64, now: Timestamp) -> Version {
-        let next = self.sequence(kind).max(running).saturating_add(1);
-        Version { endpoint_uid: self.owner.uid.clone(), sequence: next.max(now.as_millisecond().unsigned_abs()) }
+        version_after(&self.owner, self.sequence(kind).max(running), now)
     }
 
     /// Puts in a part that was resolved from the one with the sequence `base`, unless that has been replaced since.
@@ -125,7 +123,7 @@ impl Bundle {
     /// Fills in lost and damaged parts from those that workers run.
     pub(crate) fn recover(&mut self, offered: &PerPart<Part>) {
         for (kind, part) in offered {
-            if self.is_lost(*kind) && is_of(&self.owner, part) && part.is_intact() {
+            if PARTS.contains(kind) && self.is_lost(*kind) && is_of(&self.owner, part) && part.is_intact() {
                 self.parts.insert(*kind, part.clone());
             }
         }
@@ -174,7 +172,13 @@ fn file(kind: Kind) -> &'static str {
     if kind == Kind::Keys { KeysPart::FILE } else { RulesPart::FILE }
 }
 
-fn is_of(owner: &Owner, part: &Part) -> bool {
+/// It follows the clock, so that a restored etcd never hands out one number twice.
+pub(crate) fn version_after(owner: &Owner, sequence: u64, now: Timestamp) -> Version {
+    let sequence = sequence.saturating_add(1).max(now.as_millisecond().unsigned_abs());
+    Version { endpoint_uid: owner.uid.clone(), sequence }
+}
+
+pub(crate) fn is_of(owner: &Owner, part: &Part) -> bool {
     part.version.as_ref().is_some_and(|version| version.endpoint_uid == owner.uid)
 }
 

@@ -28,8 +28,8 @@ pub(crate) struct Leadership {
     pub validation_cache: ValidationCache,
     /// Whether each rule is valid by itself, whichever endpoints select it.
     pub validated: Latest<BTreeMap<Revision, Result<(), NotReady>>>,
-    /// Raised when an endpoint's bundle Secret has first been read, and with it the last good spec.
-    pub bundle_opened: Signal,
+    /// Raised when an endpoint's last good spec has first been read, or its pods need other room for indexes.
+    pub blueprint_changed: Signal,
     /// Raised when anything that a status reports has changed.
     pub progress: Signal,
     pub ended: CancellationToken,
@@ -53,7 +53,7 @@ impl Leadership {
             queue,
             validation_cache: ValidationCache::default(),
             validated: Latest::new(BTreeMap::new(), &progress),
-            bundle_opened: Signal::default(),
+            blueprint_changed: Signal::default(),
             progress,
             ended: CancellationToken::new(),
         }

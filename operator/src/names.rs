@@ -2,7 +2,9 @@
 
 use std::{collections::BTreeMap, fmt};
 
+use hookgate_bundle::GroupsPart;
 use hookgate_crds::HookEndpoint;
+use hookgate_sync::{Content, MAX_SHARDS};
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::{ObjectMeta, OwnerReference};
 use kube::{Resource, ResourceExt};
 
@@ -10,6 +12,10 @@ use kube::{Resource, ResourceExt};
 pub(crate) const MANAGER: &str = "hookgate-operator";
 pub(crate) const MANAGED_BY_LABEL: &str = "app.kubernetes.io/managed-by";
 pub(crate) const ENDPOINT_LABEL: &str = "hookgate.dev/endpoint";
+/// The console's pod has this in place of the endpoint's label, so that whatever selects the workers leaves it out.
+pub(crate) const CONSOLE_LABEL: &str = "hookgate.dev/console";
+/// On a worker: the bytes of data indexes that it has been given room for.
+pub(crate) const INDEX_ROOM_ANNOTATION: &str = "hookgate.dev/index-bytes";
 pub(crate) const WORKER_CONTAINER: &str = "worker";
 pub(crate) const COMPONENT_LABEL: &str = "app.kubernetes.io/component";
 
@@ -53,6 +59,17 @@ impl Owner {
         self.key.sibling(format!("{}-bundle", self.key.name))
     }
 
+    /// The console's StatefulSet and Secret. A StatefulSet's name may have 52 characters. Both charts repeat this.
+    pub(crate) fn console(&self) -> String {
+        let start = &self.key.name[..self.key.name.floor_char_boundary(44)];
+        format!("{}-console", start.strip_suffix('-').unwrap_or(start))
+    }
+
+    /// The Secret that holds one of the [`shard_files`].
+    pub(crate) fn shard_secret(&self, file: &str) -> Key {
+        self.key.sibling(format!("{}-{file}", self.key.name))
+    }
+
     /// The labels that select its workers.
     pub(crate) fn selector(&self) -> BTreeMap<String, String> {
         strings([(COMPONENT_LABEL, "worker"), (ENDPOINT_LABEL, &self.key.name)])
@@ -86,6 +103,11 @@ impl Owner {
     }
 }
 
+/// The files that the groups are stored in, as two banks. A revision goes into one while the other holds the last.
+pub(crate) fn shard_files() -> [[String; MAX_SHARDS]; 2] {
+    ["a", "b"].map(|bank| std::array::from_fn(|shard| format!("{}-{bank}-{shard}", GroupsPart::FILE)))
+}
+
 pub(crate) fn controller(object: &ObjectMeta) -> Option<&OwnerReference> {
     object.owner_references.iter().flatten().find(|owner| owner.controller == Some(true))
 }
@@ -97,6 +119,11 @@ pub(crate) fn operator_labels() -> BTreeMap<String, String> {
 
 pub(crate) fn label<'a>(object: &'a ObjectMeta, name: &str) -> Option<&'a str> {
     object.labels.as_ref()?.get(name).map(String::as_str)
+}
+
+/// What [`INDEX_ROOM_ANNOTATION`] says on a pod or its template.
+pub(crate) fn index_room(pod: &ObjectMeta) -> u64 {
+    pod.annotations.as_ref().and_then(|all| all.get(INDEX_ROOM_ANNOTATION)?.parse().ok()).unwrap_or_default()
 }
 
 pub(crate) fn strings<const N: usize>(pairs: [(&str, &str); N]) -> BTreeMap<String, String> {

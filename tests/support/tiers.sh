@@ -71,7 +71,7 @@ tier_cluster() {
     if [[ -z ${TEST_KUBECONFIG:-} ]]; then
         need_own_cluster
         need_postgres
-        need "${programs[@]}"
+        need weed "${programs[@]}"
         on_own_cluster cluster alone
         return
     fi

@@ -32,3 +32,13 @@ hookgate.dev/endpoint: {{ include "endpoint.name" . | quote }}
 {{- define "endpoint.database" -}}
 {{ include "endpoint.name" . | trunc 43 | trimSuffix "-" }}-database
 {{- end }}
+
+{{/* Not empty if the endpoint has a database. */}}
+{{- define "endpoint.hasDatabase" -}}
+{{ if or (.Values.database).trial .Values.spec.database }}true{{ end }}
+{{- end }}
+
+{{/* The name that the operator gives the console's StatefulSet. */}}
+{{- define "endpoint.console" -}}
+{{ include "endpoint.name" . | trunc 44 | trimSuffix "-" }}-console
+{{- end }}

@@ -14,7 +14,15 @@ honours "Keep" only when it uninstalls, whereas "keep" would also stop an upgrad
 {{- $_ := set $settings "mode" "Shadow" }}
 {{- end }}
 {{- if eq (toString $.Values.starterRules.release) "false" }}{{ $_ := unset $rule.spec "release" }}{{ end }}
-{{- if not (has $rule.metadata.name $.Values.starterRules.skip) }}
+{{- if and (eq $rule.metadata.name "data-flow") $.Values.starterRules.trustedRecipients }}
+{{- $_ := set $rule.spec.match.tool.sendsTo "notIn" $.Values.starterRules.trustedRecipients }}
+{{- end }}
+{{- $needsDatabase := eq (dig "annotations" "hookgate.dev/needs" "" $rule.metadata) "database" }}
+{{- if and $needsDatabase (not (include "endpoint.hasDatabase" $)) }}
+{{- if has $rule.metadata.name $.Values.starterRules.enforce }}
+{{- fail (printf "starterRules.enforce names %s, which needs spec.database or database.trial" $rule.metadata.name) }}
+{{- end }}
+{{- else if not (has $rule.metadata.name $.Values.starterRules.skip) }}
 ---
 {{ mergeOverwrite $rule (dict "metadata" $metadata "spec" $settings) | toYaml }}
 {{- end }}

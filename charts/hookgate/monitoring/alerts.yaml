@@ -143,6 +143,29 @@ groups:
           summary: "{{ $labels.hook_endpoint }} cannot use its database, so records wait and some releases are not granted."
           runbook_url: docs/runbook.md#hookgatedatabasedown
 
+      - alert: HookgateIndexMissing
+        expr: min by (hook_endpoint, index) (hookgate_index_loaded and on (hook_endpoint, instance) hookgate_ready == 1) == 0
+        for: 10m
+        labels: {severity: critical}
+        annotations:
+          summary: "A worker of {{ $labels.hook_endpoint }} serves without the data index {{ $labels.index }}."
+          runbook_url: docs/runbook.md#hookgateindexmissing
+
+      - alert: HookgateIndexFailing
+        expr: max by (hook_endpoint, index) (hookgate_index_failing) == 1
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: "A worker of {{ $labels.hook_endpoint }} cannot load the latest build of the data index {{ $labels.index }}."
+          runbook_url: docs/runbook.md#hookgateindexfailing
+
+      - alert: HookgateMemoryLost
+        expr: sum by (hook_endpoint) (increase(hookgate_memory_updates_dropped_total[10m])) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.hook_endpoint }} could not store what it saw in some conversations."
+          runbook_url: docs/runbook.md#hookgatememorylost
+
       - alert: HookgateRecordsDropped
         expr: sum by (hook_endpoint, sink) (increase(hookgate_audit_dropped_total[10m])) > 0
         labels: {severity: critical}
@@ -183,3 +206,57 @@ groups:
         annotations:
           summary: "{{ $labels.hook_endpoint }} selects rules whose latest revision was rejected."
           runbook_url: docs/runbook.md#hookgaterulesrejected
+
+  - name: hookgate-anthropic
+    rules:
+      - alert: HookgateBreakerTripped
+        expr: max by (hook_endpoint) (hookgate_operator_anthropic_condition{condition="BreakerTripped"}) == 1
+        labels: {severity: critical}
+        annotations:
+          summary: "Anthropic has tripped the breaker of {{ $labels.hook_endpoint }}, and sends it no prompts."
+          runbook_url: docs/runbook.md#hookgatebreakertripped
+
+      - alert: HookgateFailedOpen
+        expr: max by (hook_endpoint) (hookgate_operator_anthropic_condition{condition="FailedOpen"}) == 1
+        labels: {severity: critical}
+        annotations:
+          summary: "Anthropic has let prompts through without a verdict from {{ $labels.hook_endpoint }}."
+          runbook_url: docs/runbook.md#hookgatefailedopen
+
+      - alert: HookgateSigningSecretRotated
+        expr: max by (hook_endpoint) (hookgate_operator_anthropic_condition{condition="SigningSecretRotated"}) == 1
+        labels: {severity: critical}
+        annotations:
+          summary: "The signing secret was rotated at Anthropic, and {{ $labels.hook_endpoint }} has no new key."
+          runbook_url: docs/runbook.md#hookgatesigningsecretrotated
+
+      - alert: HookgateSettingsConflict
+        expr: max by (hook_endpoint) (hookgate_operator_anthropic_condition{condition="SettingsConflict"}) == 1
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "The hook's settings at Anthropic conflict with those of {{ $labels.hook_endpoint }}."
+          runbook_url: docs/runbook.md#hookgatesettingsconflict
+
+      - alert: HookgateGroupsStale
+        expr: max by (hook_endpoint) (hookgate_operator_anthropic_condition{condition="GroupsStale"}) == 1
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.hook_endpoint }} cannot sync its groups, and keeps their last members."
+          runbook_url: docs/runbook.md#hookgategroupsstale
+
+      - alert: HookgateActivityStale
+        expr: max by (hook_endpoint) (hookgate_operator_anthropic_condition{condition="ActivityStale"}) == 1
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.hook_endpoint }} cannot read Anthropic's activity feed."
+          runbook_url: docs/runbook.md#hookgateactivitystale
+
+      - alert: HookgateDenialsMissed
+        expr: sum by (hook_endpoint) (increase(hookgate_operator_anthropic_denials_missed_total[30m])) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "Anthropic recorded denials of which {{ $labels.hook_endpoint }} has no record."
+          runbook_url: docs/runbook.md#hookgatedenialsmissed

@@ -1,10 +1,10 @@
 {{- /* What the operator may do wherever it serves endpoints. */}}
 {{- define "hookgate.rules.serve" -}}
 - apiGroups: [hookgate.dev]
-  resources: [hookendpoints, policyexceptions, policyrules, secretrefs]
+  resources: [dataindexes, hookendpoints, policyexceptions, policyrules, secretrefs]
   verbs: [get, list, watch]
 - apiGroups: [hookgate.dev]
-  resources: [hookendpoints/status, policyexceptions/status, policyrules/status, secretrefs/status]
+  resources: [dataindexes/status, hookendpoints/status, policyexceptions/status, policyrules/status, secretrefs/status]
   verbs: [patch]
 # Needed to own children where the API server checks owner references. No finalizer is set.
 - apiGroups: [hookgate.dev]
@@ -21,7 +21,7 @@
   verbs: [create, patch]
 {{- range $group, $resources := dict
   "" "configmaps, services, serviceaccounts"
-  "apps" "deployments"
+  "apps" "deployments, statefulsets"
   "autoscaling" "horizontalpodautoscalers"
   "policy" "poddisruptionbudgets"
   "networking.k8s.io" "ingresses"

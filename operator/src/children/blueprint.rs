@@ -2,6 +2,7 @@
 
 use std::{collections::BTreeMap, net::IpAddr, sync::Arc};
 
+use hookgate_bundle::Hidden;
 use hookgate_crds::HookEndpointSpec;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::{LabelSelector, ObjectMeta};
 
@@ -27,6 +28,12 @@ pub(crate) struct Blueprint {
     pub serving: Option<Identity>,
     /// The UID of its service account.
     pub account_uid: Option<String>,
+    /// The URL by which the console reads the database, if its Secret can be read.
+    pub console_url: Option<Hidden>,
+    /// The sum of `maxSize` of the data indexes that its rules name.
+    pub index_room: u64,
+    /// Whether pods mount the groups' shards.
+    pub has_groups: bool,
 }
 
 impl Blueprint {

@@ -1,16 +1,15 @@
-//! The workers. No rule, key or setting is in the template, so changing one never restarts a pod.
+//! The workers. No rule, key or setting is in the template, so changing one restarts no pod, unless it needs a volume.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use hookgate_sync::TOKEN_AUDIENCE;
 use k8s_openapi::{
     api::{
         apps::v1::{Deployment, DeploymentSpec, DeploymentStrategy, RollingUpdateDeployment},
         core::v1::{
-            Capabilities, Container, ContainerPort, EnvVar, EnvVarSource, HTTPGetAction, KeyToPath,
-            LocalObjectReference, ObjectFieldSelector, PodSecurityContext, PodSpec, PodTemplateSpec, Probe,
-            ProjectedVolumeSource, SeccompProfile, SecretVolumeSource, SecurityContext, ServiceAccountTokenProjection,
-            TopologySpreadConstraint, Volume, VolumeMount, VolumeProjection,
+            Container, ContainerPort, EnvVar, EnvVarSource, HTTPGetAction, KeyToPath, ObjectFieldSelector, PodSpec,
+            PodTemplateSpec, Probe, ProjectedVolumeSource, SecretProjection, SecretVolumeSource,
+            ServiceAccountTokenProjection, TopologySpreadConstraint, Volume, VolumeMount, VolumeProjection,
         },
     },
     apimachinery::pkg::{apis::meta::v1::ObjectMeta, util::intstr::IntOrString},
@@ -19,12 +18,13 @@ use k8s_openapi::{
 use super::{
     blueprint::{Blueprint, WORKER_PORT},
     child::Child,
-    resources,
+    pod::{self, MOUNTS},
+    resources::{self, INDEX_COPIES},
 };
-use crate::names::{WORKER_CONTAINER, strings};
+use crate::names::{INDEX_ROOM_ANNOTATION, WORKER_CONTAINER, shard_files, strings};
 
 const ADMIN_PORT: i32 = 9090;
-const MOUNTS: &str = "/var/run/hookgate";
+const INDEX_VOLUME: &str = "indexes";
 /// Covers the longest `drain.delay`, so that the delay can change without a restart.
 const GRACE_SECONDS: i64 = 120;
 /// Istio's sidecar would leave 5 s into the drain. This covers the longest delay and the longest deadline after it.
@@ -65,33 +65,24 @@ fn pod_metadata(blueprint: &Blueprint) -> ObjectMeta {
     let mut annotations = strings([ISTIO_DRAIN]);
     annotations.extend(pod.annotations.clone());
     annotations.extend(blueprint.account_uid.clone().map(|uid| (ACCOUNT_ANNOTATION.to_owned(), uid)));
+    annotations.remove(INDEX_ROOM_ANNOTATION);
+    if blueprint.index_room > 0 {
+        annotations.insert(INDEX_ROOM_ANNOTATION.to_owned(), blueprint.index_room.to_string());
+    }
     ObjectMeta { labels: Some(labels), annotations: Some(annotations), ..Default::default() }
 }
 
 fn pod_spec(blueprint: &Blueprint) -> PodSpec {
     let pod = &blueprint.spec.pod;
-    let own_pull_secrets = pod.image_pull_secrets.iter().map(|secret| &secret.name);
-    let pull_secrets: BTreeSet<_> = own_pull_secrets.chain(&blueprint.config.worker_pull_secrets.0).cloned().collect();
     PodSpec {
         service_account_name: Some(blueprint.name().into()),
-        automount_service_account_token: Some(false),
-        enable_service_links: Some(false),
         termination_grace_period_seconds: Some(GRACE_SECONDS),
-        // The user comes from the image, or from a platform that assigns one.
-        security_context: Some(PodSecurityContext {
-            run_as_non_root: Some(true),
-            seccomp_profile: Some(SeccompProfile { type_: "RuntimeDefault".into(), localhost_profile: None }),
-            ..Default::default()
-        }),
-        image_pull_secrets: Some(pull_secrets.into_iter().map(|name| LocalObjectReference { name }).collect()),
-        node_selector: Some(pod.node_selector.clone()),
-        tolerations: Some(pod.tolerations.clone()),
         affinity: pod.affinity.clone(),
         priority_class_name: pod.priority_class_name.clone(),
         topology_spread_constraints: Some(spread(blueprint)),
         containers: vec![container(blueprint)],
         volumes: Some(volumes(blueprint)),
-        ..Default::default()
+        ..pod::spec(blueprint)
     }
 }
 
@@ -120,9 +111,13 @@ fn volumes(blueprint: &Blueprint) -> Vec<Volume> {
         expiration_seconds: Some(TOKEN_SECONDS),
     };
     let sources = Some(vec![VolumeProjection { service_account_token: Some(token), ..Default::default() }]);
+    let bundle = match blueprint.has_groups {
+        true => Volume { projected: Some(bundle_with_groups(blueprint)), ..named("bundle") },
+        false => Volume { secret: secret(blueprint.owner.bundle_secret().name, None), ..named("bundle") },
+    };
     let mut volumes = vec![
         Volume { empty_dir: Some(Default::default()), ..named("tmp") },
-        Volume { secret: secret(blueprint.owner.bundle_secret().name, None), ..named("bundle") },
+        bundle,
         Volume { projected: Some(ProjectedVolumeSource { sources, ..Default::default() }), ..named("token") },
     ];
     if let Some(name) = blueprint.tls_secret() {
@@ -131,11 +126,28 @@ fn volumes(blueprint: &Blueprint) -> Vec<Volume> {
             ["tls.crt", "tls.key"].map(|key| KeyToPath { key: key.into(), path: key.into(), ..Default::default() });
         volumes.push(Volume { secret: secret(name, Some(items.into())), ..named("tls") });
     }
+    if blueprint.index_room > 0 {
+        // With no `sizeLimit`, which evicts the pod. The worker itself refuses an index over its `maxSize`.
+        volumes.push(Volume { empty_dir: Some(Default::default()), ..named(INDEX_VOLUME) });
+    }
     volumes
 }
 
+/// Every shard that there could be, so that groups which grow restart no pod.
+fn bundle_with_groups(blueprint: &Blueprint) -> ProjectedVolumeSource {
+    let source = |name, items: Option<Vec<KeyToPath>>| {
+        let secret = SecretProjection { name, optional: Some(items.is_some()), items };
+        VolumeProjection { secret: Some(secret), ..Default::default() }
+    };
+    let shards = shard_files().into_iter().flatten().map(|file| {
+        let name = blueprint.owner.shard_secret(&file).name;
+        source(name, Some(vec![KeyToPath { key: file.clone(), path: file, mode: None }]))
+    });
+    let sources = std::iter::once(source(blueprint.owner.bundle_secret().name, None)).chain(shards);
+    ProjectedVolumeSource { sources: Some(sources.collect()), default_mode: None }
+}
+
 fn container(blueprint: &Blueprint) -> Container {
-    let (pod, config) = (&blueprint.spec.pod, &blueprint.config);
     let mount = |Volume { name, empty_dir, .. }| match empty_dir {
         Some(_) => VolumeMount { mount_path: format!("/{name}"), name, ..Default::default() },
         None => {
@@ -149,25 +161,14 @@ fn container(blueprint: &Blueprint) -> Container {
         ..Default::default()
     };
     Container {
-        name: WORKER_CONTAINER.into(),
-        image: Some(pod.image.as_ref().unwrap_or(&config.worker_image).clone()),
-        image_pull_policy: Some(config.worker_pull_policy.clone()),
-        command: Some(vec!["/usr/local/bin/hookgate".into()]),
-        args: Some(arguments(blueprint)),
         env: Some(environment(blueprint)),
         ports: Some(vec![port("hook", WORKER_PORT), port("admin", ADMIN_PORT)]),
         // Slow to fail: if every pod is deleted at once, kube-proxy uses the draining ones only for as long as they pass.
         readiness_probe: Some(probe("/readyz", 2, 8)),
         liveness_probe: Some(probe("/livez", 10, 6)),
-        resources: Some(resources::complete(pod)),
-        security_context: Some(SecurityContext {
-            allow_privilege_escalation: Some(false),
-            read_only_root_filesystem: Some(true),
-            capabilities: Some(Capabilities { drop: Some(vec!["ALL".into()]), add: None }),
-            ..Default::default()
-        }),
+        resources: Some(resources::with_indexes(resources::complete(&blueprint.spec.pod), blueprint.index_room)),
         volume_mounts: Some(volumes(blueprint).into_iter().map(mount).collect()),
-        ..Default::default()
+        ..pod::container(blueprint, WORKER_CONTAINER, arguments(blueprint))
     }
 }
 
@@ -205,10 +206,14 @@ fn environment(blueprint: &Blueprint) -> Vec<EnvVar> {
         |name: &str, value: &str| EnvVar { name: name.into(), value: Some(value.replace('$', "$$")), value_from: None };
     let pod_name = ObjectFieldSelector { api_version: Some("v1".into()), field_path: "metadata.name".into() };
     let value_from = Some(EnvVarSource { field_ref: Some(pod_name), ..Default::default() });
-    let ours = [
+    let mut ours = vec![
         literal("HOOKGATE_ENDPOINT", &blueprint.owner.key.to_string()),
         EnvVar { name: "HOOKGATE_POD".into(), value: None, value_from },
     ];
+    if blueprint.index_room > 0 {
+        ours.push(literal("HOOKGATE_INDEX_DIR", &format!("/{INDEX_VOLUME}")));
+        ours.push(literal("HOOKGATE_INDEX_MEMORY", &blueprint.index_room.saturating_mul(INDEX_COPIES).to_string()));
+    }
     // As in Kubernetes, the last of two variables with one name wins.
     let own = blueprint.spec.pod.env.iter().map(|variable| literal(&variable.name, &variable.value));
     let by_name: BTreeMap<_, _> = own.chain(ours).map(|variable| (variable.name.clone(), variable)).collect();

@@ -1,7 +1,7 @@
 //! The kinds that a child can have. The chart's `rbac.yaml` grants the operator each of them.
 
 use k8s_openapi::api::{
-    apps::v1::Deployment,
+    apps::v1::{Deployment, StatefulSet},
     autoscaling::v2::HorizontalPodAutoscaler,
     core::v1::{ConfigMap, Secret, Service, ServiceAccount},
     networking::v1::Ingress,
@@ -14,6 +14,7 @@ pub(crate) const CHILD_KINDS: &[ChildKind] = &[
     ChildKind::SECRET,
     ChildKind::DEPLOYMENT,
     ChildKind::SERVICE,
+    ChildKind::STATEFUL_SET,
     ChildKind::of::<HorizontalPodAutoscaler>(),
     ChildKind::of::<PodDisruptionBudget>(),
     ChildKind::of::<Ingress>(),
@@ -39,6 +40,7 @@ impl ChildKind {
     pub(crate) const SECRET: Self = Self::of::<Secret>();
     pub(crate) const SERVICE: Self = Self::of::<Service>();
     pub(crate) const SERVICE_ACCOUNT: Self = Self::of::<ServiceAccount>();
+    pub(crate) const STATEFUL_SET: Self = Self::of::<StatefulSet>();
 
     pub(crate) const BACKEND_TLS_POLICY: Self =
         Self::optional("gateway.networking.k8s.io/v1", "BackendTLSPolicy", "backendtlspolicies");

@@ -5,12 +5,14 @@ mod autoscaler;
 mod blueprint;
 mod certificate;
 mod child;
+mod console;
 mod deployment;
 mod disruption_budget;
 mod gateway;
 mod ingress;
 mod kind;
 pub(crate) mod live;
+mod pod;
 mod proxy;
 mod resources;
 mod servers_transport;
@@ -23,6 +25,7 @@ pub(crate) use blueprint::Blueprint;
 pub(crate) use child::Child;
 pub(crate) use kind::{CHILD_KINDS, ChildKind};
 pub(crate) use proxy::Proxy;
+pub(crate) use resources::INDEX_COPIES;
 
 /// The children, each after those that it needs.
 pub(crate) fn desired(blueprint: &Blueprint) -> Vec<Child> {
@@ -40,6 +43,8 @@ pub(crate) fn desired(blueprint: &Blueprint) -> Vec<Child> {
         gateway::backend_tls(blueprint),
         gateway::body_size(blueprint),
         gateway::route(blueprint),
+        console::secret(blueprint),
+        console::build(blueprint),
     ];
     children.into_iter().flatten().collect()
 }

@@ -1,10 +1,12 @@
 //! The worker's requests and limits.
 
-use hookgate_crds::Pod;
+use hookgate_crds::{Pod, parse_size};
 use k8s_openapi::{api::core::v1::ResourceRequirements, apimachinery::pkg::api::resource::Quantity};
 
 const CPU_REQUEST: &str = "250m";
 const MEMORY: &str = "512Mi";
+/// While an index is swapped, a pod holds the old one and the new.
+pub(crate) const INDEX_COPIES: u64 = 2;
 
 /// Fills in what the autoscaler and the memory budget cannot do without: a CPU request and a memory limit.
 ///
@@ -23,6 +25,28 @@ pub(super) fn complete(pod: &Pod) -> ResourceRequirements {
     resources
 }
 
+/// Adds disk and memory for `room` bytes of data indexes. They are mapped files, and so count as both.
+pub(super) fn with_indexes(mut resources: ResourceRequirements, room: u64) -> ResourceRequirements {
+    if room == 0 {
+        return resources;
+    }
+    let (requests, limits) = (resources.requests.get_or_insert_default(), resources.limits.get_or_insert_default());
+    let swapping = room.saturating_mul(INDEX_COPIES);
+    for (name, requested) in [("memory", room), ("ephemeral-storage", swapping)] {
+        if !limits.contains_key(name) {
+            requests.entry(name.to_owned()).or_insert_with(|| Quantity("0".to_owned()));
+        }
+        for (amount, more) in [(requests.get_mut(name), requested), (limits.get_mut(name), swapping)] {
+            if let Some(Quantity(text)) = amount
+                && let Some(bytes) = parse_size(text)
+            {
+                *text = bytes.saturating_add(more).to_string();
+            }
+        }
+    }
+    resources
+}
+
 #[cfg(test)]
 mod tests {
     use serde_json::{Value, json};
@@ -31,6 +55,19 @@ mod tests {
 
     fn completed(given: Value) -> Value {
         json!(complete(&serde_json::from_value(json!({"resources": given})).unwrap()))
+    }
+
+    #[test]
+    fn indexes_add_to_what_is_given_and_never_set_a_limit_on_disk() {
+        let with = |given: Value| json!(with_indexes(serde_json::from_value(given).unwrap(), 100));
+        assert_eq!(
+            with(json!({"requests": {"memory": "1k"}, "limits": {"memory": "2k"}})),
+            json!({"requests": {"memory": "1100", "ephemeral-storage": "200"}, "limits": {"memory": "2200"}})
+        );
+        assert_eq!(
+            with(json!({"limits": {"memory": "2k", "ephemeral-storage": "3k"}})),
+            json!({"requests": {}, "limits": {"memory": "2200", "ephemeral-storage": "3200"}})
+        );
     }
 
     #[test]

@@ -23,6 +23,9 @@ fn blueprint(mut spec: Value) -> Blueprint {
         absent: Vec::new(),
         roots: "roots".into(),
         account_uid: None,
+        console_url: Some(hookgate_bundle::Hidden("postgres://database/hookgate".into())),
+        index_room: 0,
+        has_groups: false,
         serving: Identity::authority(None, jiff::Timestamp::now(), Duration::from_secs(60)).ok(),
     }
 }
@@ -186,4 +189,27 @@ fn istios_sidecar_outlasts_the_longest_drain_unless_the_user_configures_it() {
     let name = "proxy.istio.io/config";
     assert_eq!(pod_metadata(json!({}))["annotations"][name], "terminationDrainDuration: 100s");
     assert_eq!(pod_metadata(json!({"annotations": {name: "concurrency: 1"}}))["annotations"][name], "concurrency: 1");
+}
+
+#[test]
+fn the_console_gets_the_database_and_nothing_of_the_workers() {
+    let pod = json!({"labels": {"app.kubernetes.io/component": "worker"}});
+    let with_database = blueprint(json!({"database": {"urlRef": "database"}, "pod": pod}));
+    let children = bodies(&with_database);
+    let template = &children["StatefulSet"]["spec"]["template"];
+    let (labels, spec) = (&template["metadata"]["labels"], &template["spec"]);
+    assert!(with_database.owner.selector().iter().all(|(name, value)| labels[name] != **value));
+    assert_eq!(spec["volumes"], json!([{"name": "database", "secret": {"secretName": "main-console"}}]));
+    assert_eq!((spec.get("serviceAccountName"), &spec["automountServiceAccountToken"]), (None, &json!(false)));
+    assert!(children["Secret"]["data"].as_object().unwrap().keys().eq(["url"]));
+    assert_eq!(Owner { key: Key::new("hooks", "a".repeat(63)), uid: "1".into() }.console().len(), 52);
+}
+
+#[test]
+fn pods_start_without_the_shards_that_do_not_exist() {
+    let children = bodies(&Blueprint { has_groups: true, ..blueprint(json!({})) });
+    let sources = children["Deployment"]["spec"]["template"]["spec"]["volumes"][1]["projected"]["sources"].clone();
+    let required = sources.as_array().unwrap().iter().filter(|source| source["secret"]["optional"] == false);
+    assert!(required.map(|source| &source["secret"]["name"]).eq(["main-bundle"]));
+    assert_eq!(sources[16]["secret"]["name"], "main-groups-b-7");
 }

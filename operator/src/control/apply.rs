@@ -2,12 +2,15 @@
 
 use std::sync::Arc;
 
+use hookgate_bundle::SecretValue;
 use hookgate_crds::HookEndpointSpec;
+use k8s_openapi::api::apps::v1::Deployment;
 use kube::{
     Api, ResourceExt,
     api::{DeleteParams, DynamicObject, Patch, PatchParams, Preconditions},
 };
 
+use super::shards;
 use crate::{
     api::{ApiError, Cluster, Failure, call, unless_outdated},
     children::{
@@ -15,13 +18,29 @@ use crate::{
         live::{self, Mode, Requests},
     },
     leadership::Leadership,
-    names::{MANAGER, Owner},
+    names::{MANAGER, Owner, index_room},
     not_ready::{NotReady, Reason},
 };
 
 pub(super) fn blueprint(leadership: &Leadership, owner: &Owner, spec: Arc<HookEndpointSpec>) -> Blueprint {
     let index = &leadership.index;
+    let console_url = spec.database.as_ref().and_then(|database| {
+        let secret_ref = database.console_url_ref.as_ref().unwrap_or(&database.url_ref);
+        match index.secrets.find(&owner.key.namespace, secret_ref).ok()?.value {
+            SecretValue::Token(url) => Some(url),
+            SecretValue::SigningSecret(_) | SecretValue::Terms(_) => None,
+        }
+    });
+    // Until a new leader has resolved the rules, the pods keep the room that they have.
+    let wanted_room = leadership.endpoint(&owner.key).and_then(|endpoint| endpoint.keys.get()?.index_room);
+    let present_room = || {
+        let deployment: Deployment = live::parse(&*index.child(owner, ChildKind::DEPLOYMENT, &owner.key.name)?).ok()?;
+        Some(index_room(&deployment.spec?.template.metadata?))
+    };
     Blueprint {
+        console_url,
+        index_room: wanted_room.or_else(present_room).unwrap_or_default(),
+        has_groups: spec.anthropic.is_some() || shards::exist(leadership, owner),
         config: leadership.config.clone(),
         owner: owner.clone(),
         proxy: spec

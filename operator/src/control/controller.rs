@@ -40,7 +40,10 @@ pub(crate) async fn run(leadership: Arc<Leadership>) -> anyhow::Error {
         controller = controller.owns_stream_with(children.subscribe(), kind.resource());
     }
     for shared_input in [
-        &leadership.bundle_opened,
+        &leadership.blueprint_changed,
+        // The console has a copy of the database's URL.
+        &index.secrets.refs.edited,
+        &index.secrets.labelled.edited,
         &leadership.certificates.changed,
         &index.ingress_classes.edited,
         &index.listings.changed,

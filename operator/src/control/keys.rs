@@ -7,7 +7,7 @@ use hookgate_policy::{KeysInput, resolve_keys};
 use hookgate_sync::{Kind, Part, Version};
 use jiff::Timestamp;
 
-use super::store::BundleStore;
+use super::{indexes::Indexes, rules::ROLLOUT_CHECK, store::BundleStore};
 use crate::{
     endpoint::{Admission, KEYS_STEP, KeysOutcome},
     index::summarize,
@@ -45,13 +45,18 @@ impl Step for ResolveKeys<'_> {
         // Looked up first: if it changes meanwhile, the SecretRef's status then waits for the next run.
         let namespace = &endpoint.owner.key.namespace;
         let source = index.secrets.find(namespace, &spec.signing_secret_ref).ok();
+        let last_indexes = published.as_ref().map(|part| part.settings.indexes.clone()).unwrap_or_default();
+        let named = endpoint.rules.get().map(|rules| rules.needs.indexes.clone());
+        // Keys never wait for rules. Until those are resolved, the indexes stay the ones that they are.
+        let names = named.clone().unwrap_or_else(|| last_indexes.keys().cloned().collect());
+        let indexes = Indexes::select(index, &endpoint.owner.key, &names, &last_indexes);
         let mut resolution = {
             let secrets = &|namespace: &str, name: &str| index.secrets.lookup(namespace, name);
             let input = KeysInput {
                 namespace,
                 spec: &spec,
-                indexes: &Default::default(),
                 secrets,
+                indexes: &indexes.specs,
                 own_fingerprint_key: bundle.fingerprint_key(),
                 now,
             };
@@ -62,6 +67,7 @@ impl Step for ResolveKeys<'_> {
 
         let (mut sequence, highest) = (bundle.sequence(Kind::Keys), endpoint.highest(Kind::Keys));
         if let Some(part) = &mut resolution.part {
+            indexes.keep_last_good(&mut part.settings.indexes, &last_indexes);
             let (packed, too_large) = pack(part, published.as_ref(), bundle.next_version(Kind::Keys, highest, now))?;
             settings_problem = too_large.or(settings_problem);
             // A worker that is ahead of the store would never take the stored part.
@@ -72,7 +78,12 @@ impl Step for ResolveKeys<'_> {
             }
         }
 
-        let keys = resolution.part.map(|part| part.keys).unwrap_or_default();
+        let KeysPart { keys, settings } = resolution.part.unwrap_or_default();
+        let index_room = named.map(|_| indexes.room);
+        let indexes = indexes.outcomes(&resolution.index_problems, &settings.indexes);
+        let awaits_room =
+            indexes.values().filter_map(|it| it.problem.as_ref()).any(|why| why.reason == Reason::RollingOut);
+        let former_room = endpoint.keys.get().and_then(|before| before.index_room);
         let meanwhile = match keys.current {
             Some(_) => "The last good key stays in use.",
             None => "Until there is a key, every frame gets 401.",
@@ -88,13 +99,20 @@ impl Step for ResolveKeys<'_> {
             key_problem: key_problem.map(|why| why.and(meanwhile)),
             settings_problem,
             window_problem: resolution.window_problem.map(|problem| problem.to_string()),
+            indexes,
+            index_room,
         })));
+        if index_room != former_room {
+            store.leadership.blueprint_changed.raise();
+        }
         // A sighting counts once: the same key may become the current one again later.
         endpoint.sightings.update_if(|pending| {
             pending.retain(|pod, sighting| sightings.get(pod) != Some(sighting));
             false
         });
-        Ok(resolution.next_change.map(|at| at.duration_since(Timestamp::now()).try_into().unwrap_or_default()))
+        let change =
+            resolution.next_change.map(|at| at.duration_since(Timestamp::now()).try_into().unwrap_or_default());
+        Ok(change.into_iter().chain(awaits_room.then_some(ROLLOUT_CHECK)).min())
     }
 }
 

@@ -1,7 +1,7 @@
 //! The rules part: selecting rules, resolving them against what runs, and publishing the result.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     sync::Arc,
     time::{Duration, Instant},
 };
@@ -9,13 +9,19 @@ use std::{
 use hookgate_bundle::{RuleId, RuleRevision, RulesPart};
 use hookgate_crds::{HookEndpointSpec, Mode, PolicyRule, RuleCounts};
 use hookgate_policy::{
-    ExceptionReport, RuleInput, RuleLimits, RuleReport, RulesInput, resolve_exceptions, resolve_rules,
+    Dependency, ExceptionReport, RuleInput, RuleLimits, RuleReport, RulesInput, resolve_exceptions, resolve_rules,
 };
 use hookgate_sync::{Kind, Part};
 use jiff::Timestamp;
 use parking_lot::Mutex;
 
-use super::{exceptions::Exceptions, grace::Grace, store::BundleStore, validation::validate};
+use super::{
+    dependencies::{self, Availability, Supply},
+    exceptions::Exceptions,
+    grace::Grace,
+    store::BundleStore,
+    validation::validate,
+};
 use crate::{
     bundle::Bundle,
     endpoint::{Active, Admission, Endpoint, RULES_STEP, RuleOutcome, RulesOutcome},
@@ -26,8 +32,8 @@ use crate::{
     step::{Step, StepResult},
 };
 
-/// How often to look whether the pods with a lower memory limit have gone.
-const ROLLOUT_CHECK: Duration = Duration::from_secs(2);
+/// How often to look whether the pods with a lower memory limit, or without an index, have gone.
+pub(super) const ROLLOUT_CHECK: Duration = Duration::from_secs(2);
 
 type Rule = Guarded<PolicyRule>;
 
@@ -101,6 +107,9 @@ struct Inputs {
     leaving: Vec<RuleRevision>,
     exceptions: Vec<Revision>,
     secret_edits: u64,
+    /// What the selected rules and the exceptions need.
+    wanted: BTreeSet<Dependency>,
+    availability: Availability,
 }
 
 struct Pass {
@@ -137,7 +146,13 @@ impl Resolver {
         let exceptions = Exceptions::for_endpoint(&self.leadership, &self.endpoint.owner.key.namespace, now);
         let (pods, wanted) = (index.pods_of(&self.endpoint.owner.key), spec.pod.memory_limit());
         let memory = pods.iter().filter_map(|pod| pod.serving_memory()).fold(wanted, u64::min);
-        let after_rollout = (memory < wanted).then(|| Instant::now() + ROLLOUT_CHECK);
+        let is_growing = memory < wanted;
+
+        let (specs, cache) =
+            (selected.iter().filter_map(|rule| rule.spec.as_ref().ok()), &self.leadership.validation_cache);
+        let wanted = dependencies::of_specs(specs, exceptions.inputs.iter().map(|exception| &exception.spec), cache);
+        let availability = Supply::of(&self.endpoint, &spec, &pods).availability(&wanted, previous.as_deref(), cache);
+        let after_rollout = (is_growing || availability.awaits_index()).then(|| Instant::now() + ROLLOUT_CHECK);
         let again = again.into_iter().chain(exceptions.next_expiry(now)).chain(after_rollout).min();
         let inputs = Inputs {
             generation,
@@ -147,6 +162,8 @@ impl Resolver {
             leaving,
             exceptions: exceptions.revisions.clone(),
             secret_edits,
+            wanted,
+            availability,
         };
 
         // A worker that is ahead of the store would never take the stored part.
@@ -202,8 +219,8 @@ impl Resolver {
             limits: RuleLimits { memory: inputs.memory, ..RuleLimits::of(&inputs.spec) },
             rules: &rule_inputs(selected, &inputs.leaving),
             secrets: &|namespace, name| self.leadership.index.secrets.lookup(namespace, name),
-            available: &|_| Ok(()),
             fits: &|part| pack(part).is_ok(),
+            available: &|dependency| inputs.availability.of(dependency),
         };
         let cache = &self.leadership.validation_cache;
         let mut resolution = resolve_rules(&input, previous.as_deref(), cache);
@@ -241,6 +258,7 @@ impl Resolver {
             held: resolution.held.iter().map(key).collect(),
             is_rule_leaving: !inputs.leaving.is_empty(),
             exceptions: exceptions.outcomes(exception_reports, parts, [stored, sequence], before.as_deref()),
+            needs: dependencies::needs(&inputs.wanted, running.as_deref(), cache),
         };
         Ok((Resolved { inputs, running, outcome: Arc::new(outcome) }, part))
     }

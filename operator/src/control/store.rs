@@ -115,7 +115,7 @@ impl<'a> BundleStore<'a> {
         }
         bundle.ensure_fingerprint_key(random_key()?);
         self.publish(state, bundle, secret.as_ref());
-        self.leadership.bundle_opened.raise();
+        self.leadership.blueprint_changed.raise();
         Ok(true)
     }
 

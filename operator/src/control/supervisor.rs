@@ -7,6 +7,7 @@ use tokio::task::JoinSet;
 use tracing::Instrument;
 
 use super::{
+    groups::StoreGroups,
     keys::ResolveKeys,
     rules::ResolveRules,
     store::{BundleStore, Keep},
@@ -56,11 +57,16 @@ async fn run_loops(leadership: Arc<Leadership>, endpoint: Arc<Endpoint>) {
     let (index, metrics) = (&leadership.index, &leadership.cluster.metrics);
     let store = BundleStore::new(&leadership, &endpoint);
     let (keys, rules) = (ResolveKeys(&store), ResolveRules::new(&store));
+    let groups = StoreGroups::new(&leadership, &endpoint);
 
     let of_all = [&endpoint.admission.changed, &endpoint.offered.changed];
     let of_parts = [&endpoint.bundle.changed, &index.secrets.refs.edited, &index.secrets.labelled.edited];
     let of_store = [&index.children[&ChildKind::SECRET].touched, &leadership.certificates.changed];
     let of_keys = [&endpoint.sightings.changed, &index.endpoints.edited];
+    let of_indexes = [&endpoint.rules.changed, &index.data_indexes.edited];
+    let (stored, polled) = (&endpoint.groups.changed, &endpoint.anthropic.groups.changed);
+    let of_dependencies = [&endpoint.keys.changed, &endpoint.workers.changed, stored, polled];
+    let of_groups = [&endpoint.rules.changed, stored, polled];
     let of_rules = [&index.rules.edited, &index.exceptions.edited, &index.namespaces.edited, &index.listings.changed];
     let wake = |inputs: &[&[_]]| Wake::on(inputs.concat());
     let report = |step, why: Option<&_>| endpoint.report(step, why);
@@ -68,7 +74,8 @@ async fn run_loops(leadership: Arc<Leadership>, endpoint: Arc<Endpoint>) {
         () = endpoint.ended.cancelled() => {}
         never = crate::anthropic::run(&leadership, &endpoint) => match never {},
         never = repeat(Keep(&store), wake(&[&of_all, &of_store]), metrics, report) => match never {},
-        never = repeat(keys, wake(&[&of_all, &of_parts, &of_keys]), metrics, report) => match never {},
-        never = repeat(rules, wake(&[&of_all, &of_parts, &of_rules]), metrics, report) => match never {},
+        never = repeat(keys, wake(&[&of_all, &of_parts, &of_keys, &of_indexes]), metrics, report) => match never {},
+        never = repeat(rules, wake(&[&of_all, &of_parts, &of_rules, &of_dependencies]), metrics, report) => match never {},
+        never = repeat(groups, wake(&[&of_all, &of_store, &of_groups]), metrics, report) => match never {},
     }
 }

@@ -17,6 +17,7 @@ use crate::{
     endpoint::{Admission, ChildrenOutcome, Endpoint},
     identity::Identity,
     leadership::Leadership,
+    names::shard_files,
     not_ready::{NotReady, Reason},
     step::{Step, StepResult},
 };
@@ -118,11 +119,20 @@ impl Workload {
     }
 
     /// Deletes children that are no longer asked for.
-    async fn prune(&mut self, desired: &[Child], deployment_generation: i64) -> Result<(), NotReady> {
+    async fn prune(
+        &mut self,
+        desired: &[Child],
+        has_console: bool,
+        deployment_generation: i64,
+    ) -> Result<(), NotReady> {
         let (Leadership { index, cluster, .. }, owner) = (&*self.leadership, &self.endpoint.owner);
+        // Other loops keep these, and the console's holds the last good URL.
+        let mut secrets = vec![owner.bundle_secret().name];
+        secrets.extend(shard_files().as_flattened().iter().map(|file| owner.shard_secret(file).name));
+        secrets.extend(has_console.then(|| owner.console()));
         let is_desired = |kind, name: &str| {
             desired.iter().any(|child| child.kind == kind && child.name == name)
-                || kind == ChildKind::SECRET && name == owner.bundle_secret().name
+                || kind == ChildKind::SECRET && secrets.iter().any(|secret| secret == name)
         };
         self.history.retain(|(kind, name), _| is_desired(*kind, name));
         let deployment = index.child(owner, ChildKind::DEPLOYMENT, &owner.key.name);
@@ -167,12 +177,13 @@ impl Step for Workload {
         let deployment_generation = deployment.and_then(|deployment| deployment.generation).unwrap_or(i64::MAX);
         // An old way in stays for as long as its replacement cannot be made.
         if absent.is_empty() {
-            self.prune(&desired, deployment_generation).await?;
+            self.prune(&desired, blueprint.spec.database.is_some(), deployment_generation).await?;
         }
 
         self.endpoint.children.set(Some(ChildrenOutcome {
             generation,
             deployment_generation,
+            index_room: blueprint.index_room,
             problem: absent.first().map(|child| not_installed(child.kind)),
             proxy_advice: children::proxy_advice(&blueprint),
             exposes_own_certificate: exposes_own_certificate(&blueprint),

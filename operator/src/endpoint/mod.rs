@@ -2,6 +2,7 @@
 
 mod health;
 mod outcomes;
+mod worker;
 
 use std::{collections::BTreeMap, sync::Arc};
 
@@ -10,6 +11,7 @@ use hookgate_sync::{Kind, Part, Sighting};
 pub(crate) use outcomes::*;
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
+pub(crate) use worker::{Worker, may_serve_without_indexes};
 
 use crate::{
     anthropic,
@@ -37,6 +39,8 @@ pub(crate) struct Endpoint {
     pub keys: Latest<Option<Arc<KeysOutcome>>>,
     /// From `control::rules`.
     pub rules: Latest<Option<Arc<RulesOutcome>>>,
+    /// From `control::groups`: what has been stored, and so may be streamed. `None` until the shards have been read.
+    pub groups: Latest<Option<Arc<StoredGroups>>>,
     /// From `control::workload`.
     pub children: Latest<Option<ChildrenOutcome>>,
     /// From each step that keeps failing, by its name.
@@ -64,6 +68,7 @@ impl Endpoint {
             bundle: Latest::new(None, progress),
             keys: Latest::new(None, progress),
             rules: Latest::new(None, progress),
+            groups: Latest::new(None, progress),
             children: Latest::new(None, progress),
             failing: Latest::new(BTreeMap::new(), progress),
             workers: Latest::new(BTreeMap::new(), progress),

@@ -1,16 +1,16 @@
-//! What each loop has made of an endpoint, and what its workers have said.
+//! What each loop has made of an endpoint.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
     sync::Arc,
 };
 
-use hookgate_bundle::Keys;
+use hookgate_bundle::{GroupsPart, Keys};
 use hookgate_crds::{HookEndpointSpec, RuleCounts};
 use hookgate_policy::SecretSource;
-use hookgate_sync::Kind;
+use hookgate_sync::Part;
 
-use crate::{bundle::PerPart, index::Revision, names::Key, not_ready::NotReady};
+use crate::{index::Revision, names::Key, not_ready::NotReady};
 
 /// The verdict on one generation of the spec.
 #[derive(Clone, PartialEq)]
@@ -34,6 +34,45 @@ pub(crate) struct KeysOutcome {
     pub key_problem: Option<NotReady>,
     pub settings_problem: Option<NotReady>,
     pub window_problem: Option<String>,
+    /// The DataIndexes that rules name.
+    pub indexes: BTreeMap<String, IndexOutcome>,
+    /// The bytes that they may take. Unknown until the rules have been resolved.
+    pub index_room: Option<u64>,
+}
+
+#[derive(Clone, Default, PartialEq)]
+pub(crate) struct IndexOutcome {
+    /// The revision that was tried. `None` for one that does not exist.
+    pub revision: Option<Revision>,
+    /// Whether the part holds it, or else its last good settings.
+    pub is_published: bool,
+    pub problem: Option<NotReady>,
+}
+
+#[derive(Default, PartialEq)]
+pub(crate) struct StoredGroups {
+    pub part: Option<Part>,
+    pub content: Arc<GroupsPart>,
+}
+
+impl StoredGroups {
+    /// Zero while there is no part.
+    pub(crate) fn sequence(&self) -> u64 {
+        self.part.as_ref().map_or(0, Part::sequence)
+    }
+
+    pub(crate) fn has(&self, name: &str) -> bool {
+        self.content.groups.contains_key(name)
+    }
+}
+
+/// What the selected and the running rules and exceptions name.
+#[derive(Default, PartialEq)]
+pub(crate) struct Needs {
+    pub indexes: BTreeSet<String>,
+    pub groups: BTreeSet<String>,
+    pub running_groups: BTreeSet<String>,
+    pub has_tool_rules: bool,
 }
 
 #[derive(Default, PartialEq)]
@@ -50,6 +89,7 @@ pub(crate) struct RulesOutcome {
     pub is_rule_leaving: bool,
     /// The readable, unexpired PolicyExceptions in the namespaces that it may take rules from.
     pub exceptions: BTreeMap<Key, ExceptionOutcome>,
+    pub needs: Needs,
 }
 
 #[derive(Clone, PartialEq)]
@@ -86,28 +126,11 @@ pub(crate) struct ChildrenOutcome {
     pub generation: i64,
     /// The Deployment's generation when it was last applied.
     pub deployment_generation: i64,
+    /// The room for indexes that it was applied with.
+    pub index_room: u64,
     /// A kind that the spec asks for and the cluster lacks.
     pub problem: Option<NotReady>,
     pub proxy_advice: Option<String>,
     /// Whether Anthropic would be shown a certificate from the operator's CA.
     pub exposes_own_certificate: bool,
-}
-
-#[derive(Clone, Default, PartialEq)]
-pub(crate) struct Worker {
-    pub running: PerPart<u64>,
-    /// The last sequence that it refused, and why.
-    pub refused: PerPart<(u64, String)>,
-    /// Which of its sinks and archive take nothing, and why.
-    pub audit_trouble: Option<String>,
-    /// Why it cannot use the database.
-    pub database_trouble: Option<String>,
-    pub streams: usize,
-}
-
-impl Worker {
-    /// The sequence that it runs. Zero for none.
-    pub(crate) fn sequence(&self, kind: Kind) -> u64 {
-        self.running.get(&kind).copied().unwrap_or_default()
-    }
 }

@@ -10,7 +10,7 @@ mod watch;
 use std::{collections::BTreeMap, convert::Infallible, sync::Arc, time::Duration};
 
 pub(crate) use guarded::{Custom, Guarded, Revision};
-use hookgate_crds::{HookEndpoint, HookEndpointSpec, PolicyException, PolicyRule, SECRET_LABEL};
+use hookgate_crds::{DataIndex, HookEndpoint, HookEndpointSpec, PolicyException, PolicyRule, SECRET_LABEL};
 use k8s_openapi::{
     NamespaceResourceScope,
     api::{
@@ -38,6 +38,7 @@ pub(crate) struct Index {
     pub endpoints: Arc<Watch<Guarded<HookEndpoint>>>,
     pub rules: Arc<Watch<Guarded<PolicyRule>>>,
     pub exceptions: Arc<Watch<Guarded<PolicyException>>>,
+    pub data_indexes: Arc<Watch<Guarded<DataIndex>>>,
     pub secrets: Secrets,
     pub pods: Arc<Watch<WorkerPod>>,
     /// Everything that carries the operator's label. All kinds are kept alike, and parsed by whoever reads one.
@@ -80,8 +81,9 @@ impl Index {
         Self {
             endpoints: watches.served(all()),
             rules: watches.served(all()),
-            // A cluster whose definitions are upgraded by hand may lack this one, and its rules must still run.
+            // A cluster whose definitions are upgraded by hand may lack these two, and its rules must still run.
             exceptions: watches.start((), watches.served_apis(), all(), true),
+            data_indexes: watches.start((), watches.served_apis(), all(), true),
             secrets: Secrets { refs: watches.served(all()), labelled: watches.served(consenting) },
             pods: watches.served(workers),
             children: CHILD_KINDS.iter().map(|kind| (*kind, watches.children(*kind))).collect(),

@@ -7,7 +7,10 @@ use k8s_openapi::{
 use serde::Deserialize;
 
 use super::watch::Indexed;
-use crate::names::WORKER_CONTAINER;
+use crate::{
+    children::INDEX_COPIES,
+    names::{WORKER_CONTAINER, index_room},
+};
 
 #[derive(kube::Resource, Clone, Debug, Default, Deserialize)]
 #[resource(inherit = Pod)]
@@ -61,11 +64,17 @@ impl WorkerPod {
         self.metadata.deletion_timestamp.is_some()
     }
 
-    /// The worker's memory limit, if the pod serves or is still draining.
+    /// The bytes of data indexes that it has room for, if the pod serves or is still draining.
+    pub(crate) fn serving_index_room(&self) -> Option<u64> {
+        (self.is_ready() || self.is_terminating()).then(|| index_room(&self.metadata))
+    }
+
+    /// The worker's memory limit less what is meant for indexes, if the pod serves or is still draining.
     pub(crate) fn serving_memory(&self) -> Option<u64> {
         let worker = self.spec.containers.iter().find(|container| container.name == WORKER_CONTAINER)?;
         let limit = worker.resources.limits.as_ref()?.get("memory")?;
-        hookgate_crds::parse_size(&limit.0).filter(|_| self.is_ready() || self.is_terminating())
+        let for_indexes = self.serving_index_room()?.saturating_mul(INDEX_COPIES);
+        Some(hookgate_crds::parse_size(&limit.0)?.saturating_sub(for_indexes))
     }
 
     pub(crate) fn trouble(&self) -> Option<Trouble> {
@@ -110,10 +119,11 @@ mod tests {
     fn only_the_memory_of_a_serving_worker_counts() {
         let container = |name, memory| json!({"name": name, "resources": {"limits": {"memory": memory}}});
         let spec = json!({"containers": [container("istio-proxy", "128Mi"), container("worker", "1Gi")]});
-        for (ready, expected) in [("True", Some(1 << 30)), ("False", None)] {
+        for (ready, expected) in [("True", Some((1 << 30) - 200)), ("False", None)] {
+            let metadata = json!({"annotations": {crate::names::INDEX_ROOM_ANNOTATION: "100"}});
             let status = json!({"conditions": [{"type": "Ready", "status": ready}]});
             let pod: WorkerPod =
-                serde_json::from_value(json!({"metadata": {}, "spec": spec, "status": status})).unwrap();
+                serde_json::from_value(json!({"metadata": metadata, "spec": spec, "status": status})).unwrap();
             assert_eq!(pod.serving_memory(), expected);
         }
     }

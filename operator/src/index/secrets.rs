@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use hookgate_bundle::SecretValue;
 use hookgate_crds::{SECRET_LABEL, SecretRef, SecretType};
-use hookgate_policy::{Problem, ProblemKind, SecretError, SecretSource, read_secret};
+use hookgate_policy::{DependencyKind, Problem, ProblemKind, SecretError, SecretSource, read_secret};
 use k8s_openapi::{ByteString, api::core::v1::Secret, apimachinery::pkg::apis::meta::v1::ObjectMeta};
 use parking_lot::Mutex;
 use serde::Deserialize;
@@ -106,7 +106,16 @@ fn awaited(message: String) -> NotReady {
 
 /// Sums up `problems`. Objects may be applied in any order, so a missing one is no failure.
 pub(crate) fn summarize(problems: &[Problem], waiting: Reason, invalid: Reason) -> Option<NotReady> {
-    let stalled = problems.iter().any(|problem| problem.kind != ProblemKind::MissingSecret);
-    let reason = if stalled { invalid } else { waiting };
-    (!problems.is_empty()).then(|| NotReady { stalled, reason, message: listed(problems, "; ") })
+    let states = problems.iter().map(|problem| match problem.kind {
+        ProblemKind::MissingSecret => (false, waiting),
+        ProblemKind::Awaits(DependencyKind::Group) => (false, Reason::AwaitingGroups),
+        ProblemKind::Awaits(_) => (false, Reason::AwaitingIndex),
+        ProblemKind::Lacks(DependencyKind::Memory) => (true, Reason::NeedsDatabase),
+        ProblemKind::Lacks(DependencyKind::Group) => (true, Reason::UnknownGroup),
+        ProblemKind::Lacks(DependencyKind::Index) | ProblemKind::Invalid | ProblemKind::FailedTest(_) => {
+            (true, invalid)
+        }
+    });
+    let (stalled, reason) = states.min_by_key(|(stalled, _)| !stalled)?;
+    Some(NotReady { stalled, reason, message: listed(problems, "; ") })
 }

@@ -40,6 +40,10 @@ impl<'a> Conditions<'a> {
         self.add(kind, true, kind, message);
     }
 
+    pub(super) fn warn_because(&mut self, kind: &str, reason: &str, message: &str) {
+        self.add(kind, true, if reason.is_empty() { kind } else { reason }, message);
+    }
+
     fn add(&mut self, kind: &str, holds: bool, reason: &str, message: &str) {
         let status = if holds { "True" } else { "False" };
         let since = find(self.before, kind).filter(|before| before.status == status);

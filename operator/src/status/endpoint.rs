@@ -62,7 +62,9 @@ fn readiness(view: &View, generation: i64) -> Option<Readiness> {
         return Some(Err(why));
     }
     let children = view.children.as_ref()?;
-    if [keys.generation, rules.generation, children.generation] != [generation; 3] {
+    if [keys.generation, rules.generation, children.generation] != [generation; 3]
+        || keys.index_room.is_some_and(|room| room != children.index_room)
+    {
         return None;
     }
     let no_rules = (rules.digest.is_none() || rules.selected.is_empty() && !spec.rules.allow_empty).then(|| {

@@ -1,6 +1,7 @@
 //! Writing statuses and Events. This trails publishing and never holds it up.
 
 mod conditions;
+mod data_index;
 mod endpoint;
 mod exception;
 mod plan;
@@ -43,8 +44,13 @@ const REST: Duration = Duration::from_secs(5);
 
 pub(crate) async fn keep_written(leadership: Arc<Leadership>) -> Infallible {
     let index = &leadership.index;
-    let resources =
-        [&index.endpoints.touched, &index.rules.touched, &index.exceptions.touched, &index.secrets.refs.touched];
+    let resources = [
+        &index.endpoints.touched,
+        &index.rules.touched,
+        &index.exceptions.touched,
+        &index.data_indexes.touched,
+        &index.secrets.refs.touched,
+    ];
     let facts = [&leadership.progress, &index.secrets.labelled.edited, &index.pods.touched, &index.namespaces.edited];
     let wake = Wake::on(resources.into_iter().chain(facts).chain(index.children.values().map(|watch| &watch.touched)));
     let writer = Writer { leadership: &leadership, resting: Vec::new(), measured: Vec::new() };

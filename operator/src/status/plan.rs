@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use super::{
     conditions::{News, is_ready, news},
-    endpoint, exception, rule, secret_ref,
+    data_index, endpoint, exception, rule, secret_ref,
     view::View,
 };
 use crate::{
@@ -68,8 +68,15 @@ pub(super) fn plan(leadership: &Leadership, is_due: impl Fn(&Write) -> bool, lim
     let sharing =
         |namespace: &str| Vec::from_iter(views.iter().filter(|view| config.shares(namespace, &view.key.namespace)));
 
+    let within = |namespace: &str| Vec::from_iter(views.iter().filter(|view| view.key.namespace == namespace));
+
+    for resource in readable(leadership, index.data_indexes.store.state()) {
+        let status = data_index::status(&resource, &within(&resource.key.namespace));
+        plan.writes.extend(write(&resource, status, |status| &status.conditions).filter(&is_due));
+    }
+
     for resource in readable(leadership, index.secrets.refs.store.state()) {
-        let neighbours: Vec<_> = views.iter().filter(|view| view.key.namespace == resource.key.namespace).collect();
+        let neighbours = within(&resource.key.namespace);
         let status = secret_ref::status(&resource, index.secrets.source(&resource), &neighbours);
         plan.writes.extend(write(&resource, status, |status| &status.conditions).filter(&is_due));
     }

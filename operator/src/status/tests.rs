@@ -1,16 +1,16 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use hookgate_crds::{Condition, HookEndpointStatus, PolicyRuleStatus};
-use hookgate_sync::Kind;
+use hookgate_sync::{IndexTrouble, Kind};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::{endpoint, exception, rule, view::View};
+use super::{data_index, endpoint, exception, rule, view::View};
 use crate::{
     config::Config,
     endpoint::{
-        Active, Admission, ChildrenOutcome, Endpoint, ExceptionOutcome, KeysOutcome, RULES_STEP, RuleOutcome,
-        RulesOutcome, Worker,
+        Active, Admission, ChildrenOutcome, Endpoint, ExceptionOutcome, IndexOutcome, KeysOutcome, Needs, RULES_STEP,
+        RuleOutcome, RulesOutcome, Worker,
     },
     index::{Guarded, Revision, Selection},
     names::Key,
@@ -23,7 +23,8 @@ fn typed<T: DeserializeOwned>(json: Value) -> T {
 
 /// Two pods that run sequence 10 of both parts. The rule `cards` has been in it since 5.
 fn serving() -> View {
-    let (key, spec) = (Key::new("hooks", "main"), typed(json!({"signingSecretRef": "signing"})));
+    let (key, spec) =
+        (Key::new("hooks", "main"), typed(json!({"signingSecretRef": "signing", "database": {"urlRef": "db"}})));
     let status = json!({"observedGeneration": 1, "replicas": 2, "updatedReplicas": 2});
     let mut view = View {
         selection: Some(Selection::new(&key, &spec, &Config::example(&[]), |_| BTreeMap::new())),
@@ -221,4 +222,43 @@ fn an_exception_is_active_once_every_pod_has_it_and_ready_once_it_has_expired() 
     let with = |views: &[&View]| exception::status(&resource, views, earlier.parse().unwrap());
     assert_eq!(with(&[&serving()]), None, "the endpoint has not looked at it yet");
     assert_eq!(summary(&with(&[]).unwrap().conditions), "Ready NotSelected");
+}
+
+#[test]
+fn records_that_go_only_to_pod_logs_are_a_warning() {
+    let with = |sinks: Value| {
+        let spec = Some(typed(json!({"signingSecretRef": "signing", "audit": {"sinks": sinks}})));
+        endpoint_summary(&View { admission: Some(Admission { generation: 1, spec, rejection: None }), ..serving() })
+    };
+    assert_eq!(with(json!([{"stdout": {}}])), "Ready+RecordsNotKept Serving");
+    assert_eq!(with(json!([{"stdout": {}}, {"http": {"url": "https://siem.example.com"}}])), "Ready Serving");
+}
+
+#[test]
+fn an_index_is_ready_once_every_pod_has_it_and_stays_so_when_a_refresh_fails() {
+    let metadata = json!({"name": "crm", "namespace": "hooks", "uid": "crm", "generation": 1});
+    let resource = Guarded::example(json!({"metadata": metadata, "spec": {"url": "s3://a/b", "keyRef": "key"}}));
+    let of = |view: &View| data_index::status(&resource, &[view]).unwrap();
+    let mut view = serving();
+    assert_eq!(summary(&of(&view).conditions), "Ready NotSelected");
+
+    let needs = Needs { indexes: ["crm".into()].into(), ..Needs::default() };
+    view.rules = Some(Arc::new(RulesOutcome { needs, ..RulesOutcome::default() }));
+    assert_eq!(data_index::status(&resource, &[&view]), None, "the keys have not caught up");
+    let outcome = IndexOutcome { revision: Some(resource.revision.clone()), is_published: true, problem: None };
+    let indexes = [("crm".into(), outcome)].into();
+    view.keys = Some(Arc::new(KeysOutcome { sequence: 10, indexes, ..KeysOutcome::default() }));
+    view.workers.get_mut("a").unwrap().indexes = Worker::with_tables(&["crm"]).indexes;
+    let half = of(&view);
+    assert_eq!(summary(&half.conditions), "Reconciling AwaitingIndex");
+    assert_eq!((half.rows, half.pods), (Some(7), vec!["a".to_owned()]));
+
+    let mut failing = Worker::with_tables(&["crm"]).indexes.unwrap();
+    failing.get_mut("crm").unwrap().trouble = Some(IndexTrouble { reason: "WrongKey".into(), message: "no".into() });
+    view.workers.get_mut("b").unwrap().indexes = Some(failing);
+    let conditions = of(&view).conditions;
+    assert_eq!(
+        (summary(&conditions).as_str(), conditions[1].reason.as_str()),
+        ("Ready+LoadFailing Loaded", "WrongKey")
+    );
 }

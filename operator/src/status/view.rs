@@ -4,7 +4,11 @@ use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use hookgate_crds::HookEndpointSpec;
 use hookgate_sync::Kind;
-use k8s_openapi::api::{apps::v1::Deployment, core::v1::Service, networking::v1::Ingress};
+use k8s_openapi::api::{
+    apps::v1::{Deployment, StatefulSet},
+    core::v1::Service,
+    networking::v1::Ingress,
+};
 use serde::{Deserialize, de::DeserializeOwned};
 
 use crate::{
@@ -29,6 +33,8 @@ pub(super) struct View {
     pub selection: Option<Selection>,
     pub keys: Option<Arc<KeysOutcome>>,
     pub rules: Option<Arc<RulesOutcome>>,
+    /// The sequence of the groups part. Zero while there is none.
+    pub groups: u64,
     pub children: Option<ChildrenOutcome>,
     pub failing: BTreeMap<&'static str, NotReady>,
     pub workers: BTreeMap<String, Worker>,
@@ -37,6 +43,7 @@ pub(super) struct View {
     /// From the watch, so a pod that has lost its stream still counts.
     pub pods: Vec<Arc<WorkerPod>>,
     pub deployment: Option<Deployment>,
+    pub console: Option<StatefulSet>,
     pub service: Option<Service>,
     pub ingress: Option<Ingress>,
     pub route: Option<Foreign>,
@@ -96,12 +103,14 @@ impl View {
             admission,
             keys: endpoint.keys.get(),
             rules: endpoint.rules.get(),
+            groups: endpoint.groups.get().map_or(0, |groups| groups.sequence()),
             children: endpoint.children.get(),
             workers: endpoint.workers.get(),
             signs: endpoint.health.read(|health| health.signs),
             anthropic: endpoint.anthropic.report.get(),
             pods: index.pods_of(&owner.key),
             deployment: child(index, owner, ChildKind::DEPLOYMENT, &mut failing),
+            console: child(index, owner, ChildKind::STATEFUL_SET, &mut failing),
             service: child(index, owner, ChildKind::SERVICE, &mut failing),
             ingress: child(index, owner, ChildKind::of::<Ingress>(), &mut failing),
             route: child(index, owner, ChildKind::HTTP_ROUTE, &mut failing),
@@ -115,9 +124,9 @@ impl View {
         self.admission.as_ref()?.spec.as_deref()
     }
 
-    /// The pods that may answer a frame. One that drains is no longer ready, but still does.
+    /// The pods that may answer a frame.
     pub(super) fn serving(&self) -> impl Iterator<Item = &Arc<WorkerPod>> {
-        self.pods.iter().filter(|pod| pod.is_ready() || pod.is_terminating() && self.is_connected(pod))
+        self.pods.iter().filter(|pod| Worker::serves(pod, self.worker(pod)))
     }
 
     /// The pods that are not being deleted.
@@ -137,13 +146,17 @@ impl View {
     pub(super) fn published(&self, kind: Kind) -> u64 {
         match kind {
             Kind::Keys => self.keys.as_ref().map_or(0, |keys| keys.sequence),
-            _ => self.rules.as_ref().map_or(0, |rules| rules.sequence),
+            Kind::Groups => self.groups,
+            Kind::Rules | Kind::Unspecified => self.rules.as_ref().map_or(0, |rules| rules.sequence),
         }
     }
 
     pub(super) fn is_current(&self, pod: &WorkerPod) -> bool {
         let runs = |worker: &Worker, kind| worker.sequence(kind) == self.published(kind);
-        self.worker(pod).is_some_and(|worker| runs(worker, Kind::Keys) && runs(worker, Kind::Rules))
+        // Groups that are no longer needed stay in a worker until it stops.
+        let has_groups = |worker: &Worker| self.groups == 0 || runs(worker, Kind::Groups);
+        self.worker(pod)
+            .is_some_and(|worker| runs(worker, Kind::Keys) && runs(worker, Kind::Rules) && has_groups(worker))
     }
 
     pub(super) fn spread(&self, kind: Kind, since: u64) -> Spread {
@@ -166,14 +179,15 @@ impl View {
     }
 }
 
-/// The child with the endpoint's name. One that cannot be read shows as that endpoint's failure.
+/// The only child of its kind. One that cannot be read shows as that endpoint's failure.
 fn child<K: DeserializeOwned>(
     index: &Index,
     owner: &Owner,
     kind: ChildKind,
     failing: &mut BTreeMap<&'static str, NotReady>,
 ) -> Option<K> {
-    let parsed = live::parse(&*index.child(owner, kind, &owner.key.name)?);
+    let name = if kind == ChildKind::STATEFUL_SET { owner.console() } else { owner.key.name.clone() };
+    let parsed = live::parse(&*index.child(owner, kind, &name)?);
     let explained =
         |error| NotReady::internal(anyhow::Error::new(error).context(format!("cannot read the {}", kind.name)));
     parsed.map_err(|error| failing.insert(kind.name, explained(error))).ok()

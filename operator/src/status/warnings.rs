@@ -1,11 +1,13 @@
 //! A HookEndpoint's conditions that are present only while they hold, and do not affect `Ready`.
 
 use hookgate_crds::ServiceType;
+use jiff::{SignedDuration, Timestamp};
 
 use super::view::View;
 use crate::{config::Config, names::Key, not_ready::listed};
 
 pub(super) const BREAKER: &str = "BreakerSuspected";
+const CONSOLE_START: SignedDuration = SignedDuration::from_mins(2);
 
 /// The type and the message of each that holds.
 pub(super) fn all(view: &View, was_tripped: bool, config: &Config) -> impl Iterator<Item = (&'static str, String)> {
@@ -14,6 +16,9 @@ pub(super) fn all(view: &View, was_tripped: bool, config: &Config) -> impl Itera
         ("RulesHeld", held_rules(view)),
         ("AuditFailing", failing_audit(view)),
         ("DatabaseFailing", failing_database(view)),
+        ("RecordsNotKept", unkept_records(view)),
+        ("ConsoleUnavailable", unavailable_console(view)),
+        ("IndexFailing", failing_index(view)),
         ("SignaturesFailing", failing_signatures(view)),
         (BREAKER, tripped_breaker(view, was_tripped)),
         ("CertificateUntrusted", untrusted_certificate(view)),
@@ -51,6 +56,36 @@ fn failing_database(view: &View) -> Option<String> {
     let (pod, trouble) =
         view.serving().find_map(|pod| Some((pod.name(), view.worker(pod)?.database_trouble.as_ref()?)))?;
     Some(format!("The pod {pod} cannot use the database: {trouble}."))
+}
+
+fn unkept_records(view: &View) -> Option<String> {
+    let spec = view.spec().filter(|spec| spec.database.is_none())?;
+    let sinks = &spec.audit.sinks;
+    let fate = if sinks.is_empty() { "go nowhere" } else { "go only to the pods' logs, which end with each pod" };
+    let message = format!("Records {fate}. Set spec.database, or add a sink to spec.audit.sinks.");
+    sinks.iter().all(|sink| sink.stdout.is_some()).then_some(message)
+}
+
+fn unavailable_console(view: &View) -> Option<String> {
+    let console = view.console.as_ref()?;
+    let is_due = Timestamp::now().duration_since(console.metadata.creation_timestamp.as_ref()?.0) > CONSOLE_START;
+    let is_down = console.status.as_ref().and_then(|status| status.ready_replicas).unwrap_or_default() == 0;
+    let name = console.metadata.name.as_ref()?;
+    (is_due && is_down).then(|| format!("The pod {name}-0 does not run. See its Events, and those of its StatefulSet."))
+}
+
+fn failing_index(view: &View) -> Option<String> {
+    view.staying().find_map(|pod| {
+        let mut states = view.worker(pod)?.indexes.as_ref()?.values();
+        let (state, trouble) = states.find_map(|state| Some((state, state.trouble.as_ref()?)))?;
+        let meanwhile = match (&state.loaded, pod.is_ready()) {
+            (Some(_), _) => "It keeps the last good build.",
+            (None, true) => "It serves without it.",
+            (None, false) => "It does not serve while another pod has the index.",
+        };
+        let why = trouble.message.trim_end_matches('.');
+        Some(format!("The pod {} cannot load the DataIndex {}: {why}. {meanwhile}", pod.name(), state.name))
+    })
 }
 
 fn failing_signatures(view: &View) -> Option<String> {

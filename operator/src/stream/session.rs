@@ -6,12 +6,19 @@ use std::{
     time::{Duration, Instant},
 };
 
-use hookgate_sync::{Ack, HEARTBEAT, Hello, Kind, Part, Report, SILENCE_LIMIT, Update, Version, report::Body};
+use hookgate_sync::{
+    Ack, HEARTBEAT, Hello, IndexState, Kind, Part, Report, SILENCE_LIMIT, Update, Version, report::Body,
+};
 use tokio::{sync::mpsc, time::timeout};
 use tonic::{Status, Streaming};
 
 use super::authenticate::Caller;
-use crate::{bundle::PerPart, endpoint::Worker, leadership::Leadership, signal::Wake};
+use crate::{
+    bundle::PerPart,
+    endpoint::{Worker, may_serve_without_indexes},
+    leadership::Leadership,
+    signal::Wake,
+};
 
 /// A stream can hang in ways that no heartbeat shows, and a token is checked only at its start.
 pub(super) const MAX_AGE: Duration = Duration::from_secs(30 * 60);
@@ -91,14 +98,19 @@ impl<'a> Session<'a> {
 
     /// Sends each part that is newer than what the worker has. One that reads slowly skips those in between.
     async fn speak(&self, mut sent: PerPart<u64>, updates: &Updates) -> Option<Infallible> {
-        let bundle = &self.caller.endpoint.bundle;
-        let mut published = Wake::on([&bundle.changed]);
+        let Caller { endpoint, pod_uid, .. } = self.caller;
+        let mut published = Wake::on([&endpoint.bundle.changed, &endpoint.groups.changed]);
         let mut part = None;
         loop {
-            updates.send(Ok(Update { part, ..Update::default() })).await.ok()?;
+            let pods = self.leadership.index.pods_of(&endpoint.owner.key);
+            let serve_without_indexes = endpoint.workers.read(|all| may_serve_without_indexes(pod_uid, &pods, all));
+            updates.send(Ok(Update { part, serve_without_indexes })).await.ok()?;
             part = loop {
                 let is_newer = |part: &&Part| Some(&part.sequence()) > sent.get(&part.kind());
-                let newer = bundle.read(|bundle| bundle.as_ref()?.parts.values().find(is_newer).cloned());
+                // Groups go before the rules that name them.
+                let groups = endpoint.groups.read(|groups| groups.as_ref()?.part.as_ref().filter(is_newer).cloned());
+                let newer = groups
+                    .or_else(|| endpoint.bundle.read(|bundle| bundle.as_ref()?.parts.values().find(is_newer).cloned()));
                 if newer.is_some() || !published.wait(HEARTBEAT).await {
                     break newer;
                 }
@@ -120,7 +132,11 @@ impl<'a> Session<'a> {
                 let of_database = health.database_trouble.map(printable);
                 self.update(|worker| (worker.audit_trouble, worker.database_trouble) = (trouble, of_database));
             }
-            Body::Ack(_) | Body::Hello(_) | Body::Indexes(_) => {}
+            Body::Indexes(indexes) => {
+                let states = indexes.states.into_iter().map(|state| (state.name.clone(), printable_trouble(state)));
+                self.update(|worker| worker.indexes = Some(states.collect()));
+            }
+            Body::Ack(_) | Body::Hello(_) => {}
         }
     }
 
@@ -142,6 +158,14 @@ impl<'a> Session<'a> {
 
 fn printable(text: String) -> String {
     text.chars().filter(|letter| !letter.is_control()).take(MAX_REFUSAL_CHARS).collect()
+}
+
+fn printable_trouble(mut state: IndexState) -> IndexState {
+    if let Some(trouble) = &mut state.trouble {
+        trouble.reason = trouble.reason.chars().filter(char::is_ascii_alphabetic).take(MAX_REFUSAL_CHARS).collect();
+        trouble.message = printable(std::mem::take(&mut trouble.message));
+    }
+    state
 }
 
 impl Drop for Session<'_> {

@@ -1,8 +1,11 @@
 //! The clusters that tests run on.
 
-use std::{env, ffi::OsStr, path::PathBuf};
+use std::{env, ffi::OsStr, net::Ipv4Addr, path::PathBuf};
 
 use crate::{Program, repository};
+
+/// The address at which pods of the tests' own cluster reach this process.
+pub const HOST: Ipv4Addr = Ipv4Addr::new(10, 200, 0, 1);
 
 /// Where commands run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -142,7 +142,8 @@ impl Drop for Lab {
         let name = format!("hookgate-operator:{}", self.operator_namespace);
         let mut roles = format!("{name} {name}:serve");
         if self.system.is_some() {
-            roles += " hookgate-viewer hookgate-rule-author hookgate-exception-author hookgate-platform";
+            roles +=
+                " hookgate-viewer hookgate-analyst hookgate-rule-author hookgate-exception-author hookgate-platform";
             self.kubectl("uncordon --selector kubernetes.io/hostname").output();
         }
         self.kubectl("delete clusterroles,clusterrolebindings --ignore-not-found").args(&roles).output();

@@ -13,18 +13,20 @@ mod lab;
 pub mod monitoring;
 mod namespace;
 mod program;
+mod s3;
 mod wait;
 
 use std::path::{Path, PathBuf};
 
 pub use checkout::Checkout;
-pub use cluster::{Cluster, FrozenApiServer, SecondCluster, crash, image, next_image, released, released_image};
+pub use cluster::{Cluster, FrozenApiServer, HOST, SecondCluster, crash, image, next_image, released, released_image};
 pub use database::TrialDatabase;
 pub use drills::{Drills, show_row};
 pub use endpoint::{CARD, Endpoint, card_rule};
 pub use lab::{Lab, image_values};
 pub use namespace::{Namespace, condition};
 pub use program::{Background, Output, Program};
+pub use s3::S3Server;
 pub use wait::{block_on, eventually, eventually_within, until};
 
 /// A path in the repository.

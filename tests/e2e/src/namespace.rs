@@ -85,10 +85,10 @@ impl Namespace {
         self.resource("PolicyRule", name, spec);
     }
 
-    /// Applies the starter rules, which a drill's verdicts are checked against.
+    /// Applies the starter rules of an endpoint without a database, which a drill's verdicts are checked against.
     #[track_caller]
     pub fn starter_rules(&self) {
-        self.kubectl("apply -f").arg(repository("charts/hookgate-endpoint/starter")).run();
+        self.apply(self.helm("template rules charts/hookgate-endpoint --show-only templates/starter-rules.yaml").run());
     }
 
     /// Applies a labelled Secret with the one key `value`.

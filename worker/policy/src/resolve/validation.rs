@@ -65,6 +65,11 @@ impl ValidationCache {
         self.by_value(spec).dependencies.iter().map(|(_, dependency)| dependency.clone()).collect()
     }
 
+    /// The same for a spec that is asked about again and again, without hashing it each time.
+    pub fn shared_dependencies(&self, spec: &Arc<PolicyRuleSpec>) -> Vec<Dependency> {
+        self.validate(spec).dependencies.iter().map(|(_, dependency)| dependency.clone()).collect()
+    }
+
     /// Frees the specs that nobody uses any more, whose memory their weak references still hold.
     pub(super) fn forget_dropped(&self) {
         self.by_address.retain(|_, (spec, _)| spec.strong_count() > 0);

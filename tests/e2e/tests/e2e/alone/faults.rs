@@ -16,3 +16,8 @@ fn a_control_plane_outage_loses_nothing() {
 fn pressure_gets_verdicts_and_no_oom_kill() {
     pressure::in_512_mib();
 }
+
+#[test]
+fn a_data_index_survives_refreshes_and_an_outage_of_its_store() {
+    crate::faults::indexes::refreshes_and_an_outage(Length::Short);
+}

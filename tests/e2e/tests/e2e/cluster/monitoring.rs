@@ -27,7 +27,9 @@ fn monitors_select_the_pods_and_every_query_about_the_operator_has_data() {
     assert_eq!(targets(&workers, &lab).len(), endpoint.pods().len());
 
     let prometheus = Prometheus::start(json!({"static_configs": [{"targets": targets(&operator, lab.operator())}]}));
-    prometheus.expect_data(&format!("{}/main", lab.namespace), |query| query.contains("hookgate_operator_"));
+    // `alone::anthropic` has the series that need Anthropic's API.
+    let is_wanted = |query: &str| query.contains("hookgate_operator_") && !query.contains("_anthropic_");
+    prometheus.expect_data(&format!("{}/main", lab.namespace), is_wanted);
 }
 
 #[test]

@@ -12,7 +12,7 @@ fn can(namespace: &Namespace, user: &str, action: &str) -> bool {
 fn a_namespaced_install_keeps_everyone_to_their_part() {
     let lab = Lab::with("roles", "--set replicas=0,networkPolicy.enabled=true");
     let other = lab.sibling("other");
-    for role in ["viewer", "rule-author", "exception-author", "platform"] {
+    for role in ["viewer", "analyst", "rule-author", "exception-author", "platform"] {
         lab.kubectl(&format!("create rolebinding {role} --role hookgate-{role} --user {role}")).run();
     }
     let operator = format!("system:serviceaccount:{}:hookgate-operator", lab.namespace);
@@ -36,6 +36,14 @@ fn a_namespaced_install_keeps_everyone_to_their_part() {
         (&operator, "patch policyexceptions", false),
         ("platform", "create hookendpoints", true),
         ("platform", "patch secretrefs", true),
+        ("platform", "create dataindexes", true),
+        ("rule-author", "create dataindexes", false),
+        ("viewer", "list dataindexes", true),
+        ("analyst", "create pods/main-console-0 --subresource portforward", true),
+        ("analyst", "create pods/main-console-0 --subresource exec", false),
+        ("analyst", "create pods/main-5d4f-x2k9p --subresource portforward", false),
+        ("analyst", "get secrets", false),
+        ("analyst", "create policyexceptions", false),
         ("platform", "patch policyrules", false),
         (&operator, "list secrets", true),
         (&operator, "patch policyrules", false),

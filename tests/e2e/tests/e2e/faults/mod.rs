@@ -2,6 +2,7 @@
 
 pub(crate) mod certificates;
 pub(crate) mod edits;
+pub(crate) mod indexes;
 pub(crate) mod nodes;
 pub(crate) mod outage;
 pub(crate) mod pressure;

@@ -31,10 +31,8 @@ fn packaged_charts_run_the_main_job_and_uninstall() {
 
     // The operator goes first, which is the order in which a finalizer would hang.
     lab.operator().helm("uninstall hookgate --wait --timeout 2m").run();
-    assert_eq!(
-        lab.list("policyrules").len(),
-        fs::read_dir(repository("charts/hookgate-endpoint/starter")).unwrap().count()
-    );
+    let starter_rules = fs::read_dir(repository("charts/hookgate-endpoint/starter")).unwrap().count();
+    assert_eq!(lab.list("policyrules").len(), starter_rules - 1, "all but data-flow, which needs a database");
     assert_eq!(shell(send).output().code, Some(1), "workers outlive the operator");
     lab.helm("uninstall claude --wait --timeout 2m").run();
     lab.kubectl("delete policyrules -l app.kubernetes.io/name=hookgate-endpoint").run();

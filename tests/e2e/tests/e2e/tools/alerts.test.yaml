@@ -313,3 +313,122 @@ tests:
         eval_time: 11m
         exp_samples:
           - {labels: '{hook_endpoint="broken"}', value: 1}
+
+  - name: HookgateIndexMissing
+    interval: 1m
+    input_series:
+      - {series: 'hookgate_index_loaded{hook_endpoint="blind", instance="a", index="crm"}', values: 0+0x15}
+      - {series: 'hookgate_ready{hook_endpoint="blind", instance="a"}', values: 1+0x15}
+      - {series: 'hookgate_index_loaded{hook_endpoint="held-back", instance="b", index="crm"}', values: 0+0x15}
+      - {series: 'hookgate_ready{hook_endpoint="held-back", instance="b"}', values: 0+0x15}
+      - {series: 'hookgate_index_loaded{hook_endpoint="held-back", instance="c", index="crm"}', values: 1+0x15}
+      - {series: 'hookgate_ready{hook_endpoint="held-back", instance="c"}', values: 1+0x15}
+      - {series: 'hookgate_index_loaded{hook_endpoint="downloading", instance="d", index="crm"}', values: 0+0x3 1+0x12}
+      - {series: 'hookgate_ready{hook_endpoint="downloading", instance="d"}', values: 1+0x15}
+    promql_expr_test:
+      - expr: count by (hook_endpoint) (ALERTS{alertname="HookgateIndexMissing", alertstate="firing"})
+        eval_time: 11m
+        exp_samples:
+          - {labels: '{hook_endpoint="blind"}', value: 1}
+
+  - name: HookgateIndexFailing
+    interval: 1m
+    input_series:
+      - {series: 'hookgate_index_failing{hook_endpoint="wrong-key", index="crm"}', values: 1+0x20}
+      - {series: 'hookgate_index_failing{hook_endpoint="one-refresh", index="crm"}', values: 0+0x11 1+0x8}
+    promql_expr_test:
+      - expr: count by (hook_endpoint) (ALERTS{alertname="HookgateIndexFailing", alertstate="firing"})
+        eval_time: 16m
+        exp_samples:
+          - {labels: '{hook_endpoint="wrong-key"}', value: 1}
+
+  - name: HookgateMemoryLost
+    interval: 1m
+    input_series:
+      - {series: 'hookgate_memory_updates_dropped_total{hook_endpoint="now"}', values: 0+0x14 9+0x5}
+      - {series: 'hookgate_memory_updates_dropped_total{hook_endpoint="earlier"}', values: 0 9+0x19}
+    promql_expr_test:
+      - expr: count by (hook_endpoint) (ALERTS{alertname="HookgateMemoryLost", alertstate="firing"})
+        eval_time: 18m
+        exp_samples:
+          - {labels: '{hook_endpoint="now"}', value: 1}
+
+  - name: HookgateBreakerTripped
+    interval: 1m
+    input_series:
+      - {series: 'hookgate_operator_anthropic_condition{hook_endpoint="holds", condition="BreakerTripped"}', values: 1+0x15}
+      - {series: 'hookgate_operator_anthropic_condition{hook_endpoint="over", condition="BreakerTripped"}', values: 1+0x4 0+0x10}
+    promql_expr_test:
+      - expr: count by (hook_endpoint) (ALERTS{alertname="HookgateBreakerTripped", alertstate="firing"})
+        eval_time: 11m
+        exp_samples:
+          - {labels: '{hook_endpoint="holds"}', value: 1}
+
+  - name: HookgateFailedOpen
+    interval: 1m
+    input_series:
+      - {series: 'hookgate_operator_anthropic_condition{hook_endpoint="holds", condition="FailedOpen"}', values: 1+0x15}
+      - {series: 'hookgate_operator_anthropic_condition{hook_endpoint="over", condition="FailedOpen"}', values: 1+0x4 0+0x10}
+    promql_expr_test:
+      - expr: count by (hook_endpoint) (ALERTS{alertname="HookgateFailedOpen", alertstate="firing"})
+        eval_time: 11m
+        exp_samples:
+          - {labels: '{hook_endpoint="holds"}', value: 1}
+
+  - name: HookgateSigningSecretRotated
+    interval: 1m
+    input_series:
+      - {series: 'hookgate_operator_anthropic_condition{hook_endpoint="holds", condition="SigningSecretRotated"}', values: 1+0x15}
+      - {series: 'hookgate_operator_anthropic_condition{hook_endpoint="over", condition="SigningSecretRotated"}', values: 1+0x4 0+0x10}
+    promql_expr_test:
+      - expr: count by (hook_endpoint) (ALERTS{alertname="HookgateSigningSecretRotated", alertstate="firing"})
+        eval_time: 11m
+        exp_samples:
+          - {labels: '{hook_endpoint="holds"}', value: 1}
+
+  - name: HookgateSettingsConflict
+    interval: 1m
+    input_series:
+      - {series: 'hookgate_operator_anthropic_condition{hook_endpoint="holds", condition="SettingsConflict"}', values: 1+0x15}
+      - {series: 'hookgate_operator_anthropic_condition{hook_endpoint="over", condition="SettingsConflict"}', values: 1+0x4 0+0x10}
+      - {series: 'hookgate_operator_anthropic_condition{hook_endpoint="just-begun", condition="SettingsConflict"}', values: 0+0x7 1+0x7}
+    promql_expr_test:
+      - expr: count by (hook_endpoint) (ALERTS{alertname="HookgateSettingsConflict", alertstate="firing"})
+        eval_time: 11m
+        exp_samples:
+          - {labels: '{hook_endpoint="holds"}', value: 1}
+
+  - name: HookgateGroupsStale
+    interval: 1m
+    input_series:
+      - {series: 'hookgate_operator_anthropic_condition{hook_endpoint="holds", condition="GroupsStale"}', values: 1+0x15}
+      - {series: 'hookgate_operator_anthropic_condition{hook_endpoint="over", condition="GroupsStale"}', values: 1+0x4 0+0x10}
+      - {series: 'hookgate_operator_anthropic_condition{hook_endpoint="just-begun", condition="GroupsStale"}', values: 0+0x7 1+0x7}
+    promql_expr_test:
+      - expr: count by (hook_endpoint) (ALERTS{alertname="HookgateGroupsStale", alertstate="firing"})
+        eval_time: 11m
+        exp_samples:
+          - {labels: '{hook_endpoint="holds"}', value: 1}
+
+  - name: HookgateActivityStale
+    interval: 1m
+    input_series:
+      - {series: 'hookgate_operator_anthropic_condition{hook_endpoint="holds", condition="ActivityStale"}', values: 1+0x15}
+      - {series: 'hookgate_operator_anthropic_condition{hook_endpoint="over", condition="ActivityStale"}', values: 1+0x4 0+0x10}
+      - {series: 'hookgate_operator_anthropic_condition{hook_endpoint="just-begun", condition="ActivityStale"}', values: 0+0x7 1+0x7}
+    promql_expr_test:
+      - expr: count by (hook_endpoint) (ALERTS{alertname="HookgateActivityStale", alertstate="firing"})
+        eval_time: 11m
+        exp_samples:
+          - {labels: '{hook_endpoint="holds"}', value: 1}
+
+  - name: HookgateDenialsMissed
+    interval: 1m
+    input_series:
+      - {series: 'hookgate_operator_anthropic_denials_missed_total{hook_endpoint="now"}', values: 0+0x34 2+0x5}
+      - {series: 'hookgate_operator_anthropic_denials_missed_total{hook_endpoint="earlier"}', values: 0 2+0x39}
+    promql_expr_test:
+      - expr: count by (hook_endpoint) (ALERTS{alertname="HookgateDenialsMissed", alertstate="firing"})
+        eval_time: 38m
+        exp_samples:
+          - {labels: '{hook_endpoint="now"}', value: 1}

@@ -82,6 +82,35 @@ fn local_git_discards_are_enforced_only_when_asked() {
 }
 
 #[test]
+fn data_flow_comes_with_a_database_and_is_enforced_only_when_asked() {
+    let spec = |arguments: &str| {
+        let objects = render("hookgate-endpoint", arguments);
+        objects.iter().find(|object| object["metadata"]["name"] == "data-flow").map(|rule| rule["spec"].clone())
+    };
+    assert_eq!(spec(""), None);
+    let trial = spec("--set database.trial=true").unwrap();
+    assert_eq!((&trial["mode"], &trial["release"]), (&json!("Shadow"), &json!({})));
+    let asked =
+        "--set spec.database.urlRef=db,starterRules.enforce={data-flow},starterRules.trustedRecipients={a.example}";
+    let asked = spec(asked).unwrap();
+    assert_eq!(asked["mode"], "Enforce");
+    assert_eq!(asked["match"]["tool"]["sendsTo"], json!({"namedByUser": false, "notIn": ["a.example"]}));
+}
+
+#[test]
+fn an_analyst_is_never_given_every_pod() {
+    let pods = |arguments: &str| {
+        let objects = render("hookgate", arguments);
+        let role = objects.iter().find(|object| object["metadata"]["name"] == "hookgate-analyst").unwrap();
+        let rules =
+            role["rules"].as_array().unwrap().iter().filter(|rule| rule["resources"].to_string().contains("pods"));
+        rules.map(|rule| rule["resourceNames"].clone()).collect::<Vec<_>>()
+    };
+    assert_eq!(pods("--set userRoles.consoles={eu}"), [json!(["eu-console-0"]), json!(["eu-console-0"])]);
+    assert_eq!(pods("--set-json userRoles.consoles=[]").len(), 0);
+}
+
+#[test]
 fn values_that_would_do_nothing_are_refused() {
     for (chart, arguments, cause) in [
         ("hookgate", "--set watchNamespace=a", "watchNamespace"),
@@ -91,6 +120,8 @@ fn values_that_would_do_nothing_are_refused() {
         ("hookgate-endpoint", "--set starterRules.mode=shadow", "Shadow"),
         ("hookgate-endpoint", "--set starterRules.skip={cards}", "payment-cards"),
         ("hookgate-endpoint", "--set starterRules.enforce={git}", "local-git-discards"),
+        ("hookgate-endpoint", "--set starterRules.enforce={data-flow}", "needs spec.database"),
+        ("hookgate-endpoint", "--set dataIndexes.crm.url=s3://a/b", "keyRef"),
         ("hookgate-endpoint", "--set image.tag=2", "image.repository"),
         ("hookgate-endpoint", "--set networkPolicy.restrictEgress=true", "networkPolicy.enabled"),
     ] {

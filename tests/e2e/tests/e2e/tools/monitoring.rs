@@ -60,7 +60,7 @@ fn the_dashboard_is_shipped_as_it_is_written() {
     assert_eq!(dashboard, monitoring::dashboard());
 }
 
-/// The operator's series need a cluster: see `cluster::monitoring`.
+/// The operator's series need a cluster, and so do those of indexes here: see `cluster::monitoring` and `faults::indexes`.
 #[test]
 fn every_query_about_workers_has_data_after_a_drill() {
     let home = tempfile::tempdir().unwrap();
@@ -90,5 +90,6 @@ fn every_query_about_workers_has_data_after_a_drill() {
     hookgate(format!("drill https://{frames} --insecure --rate 20 --duration 3s --plant 30 --max-kb 20 --seed 1"))
         .arg("--any-verdict")
         .run();
-    prometheus.expect_data("hooks/main", |query| !query.contains("hookgate_operator_"));
+    prometheus
+        .expect_data("hooks/main", |query| !query.contains("hookgate_operator_") && !query.contains("hookgate_index_"));
 }

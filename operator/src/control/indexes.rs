@@ -1,0 +1,80 @@
+//! The DataIndexes in the keys part. Pods first get room for an index, then its address, and last the rules that use it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use hookgate_bundle::IndexSettings;
+use hookgate_crds::DataIndexSpec;
+use hookgate_policy::Problem;
+
+use crate::{
+    endpoint::IndexOutcome,
+    index::{Index, summarize},
+    names::Key,
+    not_ready::{NotReady, Reason},
+};
+
+type Published = BTreeMap<String, IndexSettings>;
+
+/// The indexes that an endpoint's rules name.
+pub(super) struct Indexes {
+    /// Those that may go into the part as they are now.
+    pub specs: BTreeMap<String, DataIndexSpec>,
+    /// The bytes that all of them may take.
+    pub room: u64,
+    outcomes: BTreeMap<String, IndexOutcome>,
+}
+
+impl Indexes {
+    pub(super) fn select(index: &Index, endpoint: &Key, names: &BTreeSet<String>, published: &Published) -> Self {
+        let mut selected = Self { specs: BTreeMap::new(), room: 0, outcomes: BTreeMap::new() };
+        for name in names {
+            let resource = index.data_indexes.get(&endpoint.sibling(name));
+            let problem = match resource.as_ref().map(|resource| &resource.spec) {
+                None => Some(NotReady::waiting(Reason::AwaitingIndex, "it does not exist in the endpoint's namespace")),
+                Some(Err(problem)) => Some(NotReady::stalled(Reason::InvalidSpec, problem.to_string())),
+                Some(Ok(spec)) => {
+                    selected.specs.insert(name.clone(), DataIndexSpec::clone(spec));
+                    None
+                }
+            };
+            let size = selected.specs.get(name).and_then(DataIndexSpec::max_bytes);
+            selected.room = selected.room.saturating_add(size.max(max_size(published, name)).unwrap_or_default());
+            let revision = resource.map(|resource| resource.revision.clone());
+            selected.outcomes.insert(name.clone(), IndexOutcome { revision, is_published: false, problem });
+        }
+
+        // A download that a pod has no room for could get it evicted.
+        if index.pods_of(endpoint).iter().filter_map(|pod| pod.serving_index_room()).any(|has| has < selected.room) {
+            let grows = |name: &String, spec: &mut DataIndexSpec| spec.max_bytes() > max_size(published, name);
+            for (name, _) in selected.specs.extract_if(.., grows) {
+                let why = format!("the pods of {endpoint} are being replaced by ones with room for it");
+                selected.outcomes.entry(name).or_default().problem = Some(NotReady::waiting(Reason::RollingOut, why));
+            }
+        }
+        selected
+    }
+
+    /// Puts the last good settings of the others into `next`, since a deleted DataIndex must not blind a rule that runs.
+    pub(super) fn keep_last_good(&self, next: &mut Published, published: &Published) {
+        for (name, settings) in published.iter().filter(|(name, _)| self.outcomes.contains_key(*name)) {
+            next.entry(name.clone()).or_insert_with(|| settings.clone());
+        }
+    }
+
+    pub(super) fn outcomes(
+        mut self,
+        problems: &[(String, Problem)],
+        next: &Published,
+    ) -> BTreeMap<String, IndexOutcome> {
+        for (name, outcome) in &mut self.outcomes {
+            let own = Vec::from_iter(problems.iter().filter(|(of, _)| of == name).map(|(_, problem)| problem.clone()));
+            outcome.problem = outcome.problem.take().or(summarize(&own, Reason::AwaitingSecret, Reason::InvalidSpec));
+            outcome.is_published = next.contains_key(name);
+        }
+        self.outcomes
+    }
+}
+
+fn max_size(published: &Published, name: &str) -> Option<u64> {
+    published.get(name).map(|settings| settings.max_size)
+}
