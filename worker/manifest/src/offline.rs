@@ -1,12 +1,10 @@
 //! Rules from files, ready to judge with no server around them.
 
-use std::collections::BTreeMap;
-
-use hookgate_bundle::{Hidden, IndexSettings, RulesPart, SecretValue, Settings};
-use hookgate_policy::resolve_indexes;
+use hookgate_bundle::{Hidden, RulesPart, SecretValue, Settings};
+use hookgate_policy::{Dependency, Groups, SecretError, resolve_indexes};
 
 use crate::{
-    Diagnostic, Errors, Manifests, ObjectId, ObjectKind, RuleHistory, Server,
+    Diagnostic, Errors, Manifests, RuleHistory,
     secrets::{Lookup, Purpose},
 };
 
@@ -18,33 +16,37 @@ pub struct Offline {
     pub settings: Settings,
     /// The `policyDigest` of all the rules that it selects.
     pub digest: String,
-    /// Why rules and PolicyExceptions are left out: each needs a list that is not among the files.
+    /// Why rules and PolicyExceptions are left out: each needs a list, an index's key or a group that is not at hand.
     pub left_out: Vec<Diagnostic>,
 }
 
 impl Manifests {
-    /// The indexes that the rules name. Nothing can be found in one without its key, so that has to be among the files.
-    fn offline_indexes(&self, server: &Server<'_>) -> Result<BTreeMap<String, IndexSettings>, Errors> {
-        let secrets =
-            |namespace: &str, name: &str| Lookup { manifests: self, purpose: Purpose::Serving }.get(namespace, name);
-        let (indexes, problems) = resolve_indexes(&server.id.namespace, &server.indexes(), &secrets, None);
-        let object = |name: &str| ObjectId::new(ObjectKind::DataIndex, &server.id.namespace, name);
-        Errors::among(&Vec::from_iter(
-            problems.into_iter().map(|(name, problem)| self.locate(&object(&name), problem)),
-        ))?;
-        Ok(indexes)
+    /// Resolves the files as `serve` does, but asks for no keys or tokens, and knows no groups.
+    pub fn offline(&self) -> Result<Offline, Errors> {
+        self.offline_with(&Groups::default())
     }
 
-    /// Resolves the files as `serve` does, but asks for no keys or tokens.
-    pub fn offline(&self) -> Result<Offline, Errors> {
+    /// The same, with the members of some groups.
+    pub fn offline_with(&self, groups: &Groups) -> Result<Offline, Errors> {
         let server = self.only_server(Purpose::Offline).map_err(Errors::one)?;
+        // No stand-in will do for an index's key.
+        let real =
+            |namespace: &str, name: &str| Lookup { manifests: self, purpose: Purpose::Serving }.get(namespace, name);
+        let (indexes, index_problems) = resolve_indexes(&server.id.namespace, &server.indexes(), &real, None);
+        let available = |dependency: &Dependency| {
+            let group = dependency.group().filter(|name| !groups.knows(name));
+            let group = group.map(|name| format!("the members of the group {name:?} were not given"));
+            let index = index_problems.iter().find(|(name, _)| dependency.index() == Some(name));
+            let index = index.map(|(name, problem)| format!("in DataIndex {name}: {problem}"));
+            group.or(index).map_or(Ok(()), |why| Err(SecretError::Missing(why)))
+        };
+        let server = server.with_available(&available);
         let (rules, diagnostics) = server.resolve(None, &mut RuleHistory::default());
         Errors::among(&diagnostics)?;
 
         let spec = &server.spec;
         let key = spec.audit.fingerprint_key_ref.as_ref().and_then(|name| self.value_named(&server.id.namespace, name));
         let settings = Settings {
-            indexes: self.offline_indexes(&server)?,
             mode: spec.mode,
             on_error: spec.on_error,
             unknown_events: spec.unknown_events,
@@ -52,6 +54,7 @@ impl Manifests {
                 Some(SecretValue::Token(key)) => key,
                 _ => Hidden::default(),
             },
+            indexes,
             ..Settings::default()
         };
         Ok(Offline { rules: rules.unwrap_or_default(), settings, digest: server.digest(), left_out: diagnostics })

@@ -152,3 +152,36 @@ fn an_exception_is_checked_against_its_rule_and_endpoint_until_it_has_expired() 
     let kyverno = "---\n{apiVersion: kyverno.io/v2, kind: PolicyException, metadata: {name: theirs}, spec: {}}\n";
     assert_eq!(problems(&format!("{RULE}{kyverno}")), "");
 }
+
+#[test]
+fn offline_a_rule_is_left_out_without_its_group_or_its_index() {
+    let index = resource("DataIndex", "customers", "{url: 'file:///customers.hgx', keyRef: key}");
+    let by_index = resource("PolicyRule", "rows", "{match: {content: [{records: {from: customers}}]}}");
+    let by_group = resource("PolicyRule", "team", "{match: {groups: {in: [Sales]}}}");
+    let text = format!("{RULE}{index}{by_index}{by_group}{}", secret_ref("key", "Token"));
+    let without = parse(&text).offline().unwrap();
+    assert_eq!((without.rules.rules.len(), without.left_out.len()), (1, 2));
+
+    let text = text
+        + &format!(
+            "---\n{{apiVersion: v1, kind: Secret, metadata: {{name: key}}, stringData: {{k: {}}}}}\n",
+            "k".repeat(16)
+        );
+    let part = hookgate_bundle::GroupsPart { groups: [("sales".to_owned(), Default::default())].into() };
+    let with = parse(&text).offline_with(&hookgate_policy::Groups::new(&part)).unwrap();
+    assert_eq!((with.rules.rules.len(), with.settings.indexes.len()), (3, 1));
+}
+
+#[test]
+fn an_endpoint_must_have_what_its_rules_depend_on() {
+    for (conditions, field) in [
+        ("after: [{outsideContent: true}]", "database: {urlRef: token}"),
+        ("groups: {in: [Sales]}", "anthropic: {apiKeyRef: token}"),
+    ] {
+        let rule = resource("PolicyRule", "r", &format!("{{match: {{{conditions}}}}}"));
+        let rest = [rule.clone(), secret_ref("signing", "SigningSecret"), secret_ref("token", "Token")].concat();
+        assert!(problems(&(endpoint("e", "") + &rest)).contains("the HookEndpoint has no spec."), "{conditions}");
+        assert_eq!(problems(&(endpoint("e", field) + &rest)), "");
+        assert_eq!(problems(&rule), "", "the endpoint may be elsewhere");
+    }
+}

@@ -148,7 +148,7 @@ fn one_that_is_invalid_is_left_out_and_says_why() {
     for (rule, yaml, cause) in [
         (TICKETS, "", "spec: give fingerprints, match, or both"),
         (TICKETS, "match: {emails: {in: [example.com]}}", "spec.match.emails.in[0]"),
-        (TICKETS, "match: {models: {in: [a]}, expression: 'true'}", "takes no content, expression"),
+        (TICKETS, "match: {models: {in: [a]}, expression: 'true'}", "takes no content, after, expression"),
         (TICKETS, "match: {emails: {inFrom: gone}}", "no SecretRef gone"),
         (TICKETS, &format!("{ANA}\nuntil: '2027-04-04T12:00:01Z'"), "2027-04-04T12:00:00Z at the latest"),
         (&refusing, ANA, "the rule a has allowExceptions: false"),

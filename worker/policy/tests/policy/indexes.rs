@@ -41,11 +41,12 @@ fn min_count_counts_different_rows_in_shadow_too() {
 #[test]
 fn history_is_not_searched_again_until_the_index_changes() {
     let (policy, cache) = (policy(&[RECORDS]), Cache::new(1 << 20).unwrap());
-    let frame = prompt(&format!("{} {}", row(30).join(" "), "and so on ".repeat(4000)));
+    let first = user(&format!("{} {}", row(30).join(" "), "and so on ".repeat(4000)));
+    let [start, next] = [vec![first.clone()], vec![first, user("more")]].map(|messages| frame("prompt", messages));
     let (old, new) = (customers(0..20), customers(0..40));
-    assert!(!judged(&policy, &old, Some(&cache), &frame).denies());
-    assert!(judged(&policy, &old, Some(&cache), &frame).cached_bytes > 0);
-    assert!(judged(&policy, &new, Some(&cache), &frame).denies());
+    assert!(!judged(&policy, &old, Some(&cache), &start).denies());
+    assert!(judged(&policy, &old, Some(&cache), &next).cached_bytes > 0);
+    assert!(judged(&policy, &new, Some(&cache), &next).denies());
 }
 
 #[test]
