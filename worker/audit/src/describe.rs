@@ -95,6 +95,7 @@ impl<'a> Answered<'a> {
             body_bytes: self.body_bytes,
             messages: self.judgement.messages,
             uninspected_attachments: self.judgement.uninspected_attachments,
+            assumed_worst: self.judgement.assumed_worst,
             duration_us: self.duration.as_micros().try_into().unwrap_or(u64::MAX),
             matches: matches.iter().map(|found| rule_match(found, findings_each)).collect(),
             errors: failures.iter().map(fault).collect(),
@@ -129,6 +130,7 @@ fn rule_match(found: &RuleMatch, findings: usize) -> Match<'_> {
         generation: found.rule.generation,
         effect: found.effect,
         refuses_exceptions: !found.rule.allows_exceptions,
+        after: found.rule.after.iter().copied().map(Text::from).collect(),
         exception: match (found.effect, found.excuses.last()) {
             (Effect::Excepted, Some(Excuse { by: Excuser::Except(index), reason, .. })) => {
                 Some(Exception { index: *index, reason: text(reason) })
@@ -156,7 +158,7 @@ fn excused(excuses: &[Excuse], room: usize) -> Vec<Excused<'_>> {
 }
 
 fn finding<'a>(evidence: &'a Evidence, release_reason: Option<&'a str>) -> Finding<'a> {
-    let (location, target) = (&evidence.location, evidence.target.as_ref());
+    let (location, target, indexed) = (&evidence.location, evidence.target.as_ref(), evidence.indexed.as_ref());
     let place = match location.place {
         Place::UserText => "user_text",
         Place::AssistantText => "assistant_text",
@@ -174,6 +176,11 @@ fn finding<'a>(evidence: &'a Evidence, release_reason: Option<&'a str>) -> Findi
         file: text(&location.file),
         program: target.and_then(|target| text(&target.program)),
         host: target.and_then(|target| text(&target.host)),
+        recipient: target.and_then(|target| text(&target.recipient)),
+        context: target.and_then(|target| text(&target.context)),
+        index: indexed.map(|indexed| indexed.index.as_str().into()),
+        row: indexed.and_then(|indexed| indexed.row),
+        document: indexed.and_then(|indexed| text(&indexed.document)),
         origin: target.and_then(|target| text(&target.origin)),
         line: location.line,
         fingerprint: evidence.fingerprint.as_ref().map(|fingerprint| fingerprint.to_string().into()),

@@ -80,6 +80,9 @@ pub struct Record<'a> {
     pub messages: usize,
     /// Attachments that came without text.
     pub uninspected_attachments: usize,
+    /// Whether a rule matched because nothing was remembered of the conversation.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub assumed_worst: bool,
     /// Microseconds from the frame's arrival to its verdict.
     pub duration_us: u64,
     /// The rules that matched.
@@ -103,6 +106,9 @@ pub struct Match<'a> {
     /// Whether the rule has `allowExceptions: false`.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub refuses_exceptions: bool,
+    /// What the rule asks to have happened before: `outsideContent`, `content` or `tool`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub after: Vec<Text<'a>>,
     /// The entry of the rule's `except` that lifted it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub exception: Option<Exception<'a>>,
@@ -144,7 +150,7 @@ pub struct Exception<'a> {
 /// One thing that a rule found.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Finding<'a> {
-    /// A detector, a command class, `pattern`, `term`, `tool` or `attachment`.
+    /// A detector, a command class, `pattern`, `term`, `record`, `passage`, `send`, `tool` or `attachment`.
     #[serde(borrow)]
     pub detector: Text<'a>,
     /// The message, from 0.
@@ -165,6 +171,21 @@ pub struct Finding<'a> {
     /// The host that made a call match.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub host: Option<Text<'a>>,
+    /// Whom the call would have sent data to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub recipient: Option<Text<'a>>,
+    /// The cluster, profile, project or workspace that made a call match.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub context: Option<Text<'a>>,
+    /// The DataIndex that knew it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub index: Option<Text<'a>>,
+    /// The row of that index's table, from 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub row: Option<u64>,
+    /// The document of that index that it was copied from.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub document: Option<Text<'a>>,
     /// The server that provides the tool.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub origin: Option<Text<'a>>,
@@ -185,7 +206,7 @@ pub struct Finding<'a> {
 /// Something that could not be judged.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Fault<'a> {
-    /// `unreadable`, `deadline`, `overload`, `panic`, `expression` or `external`.
+    /// `unreadable`, `deadline`, `overload`, `panic`, `expression`, `external` or `memory`.
     #[serde(borrow)]
     pub cause: Text<'a>,
     /// The rule concerned, if it was one rule.

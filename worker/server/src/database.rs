@@ -10,9 +10,6 @@ use hookgate_crds::default_retention;
 use hookgate_database::{Address, Error};
 use tokio::{sync::Semaphore, time::timeout_at};
 
-/// Calls outlive the frames that stop waiting for them, so this bounds what piles up before a frozen database.
-const MAX_CALLS: usize = 128;
-
 /// Which database a worker uses.
 #[derive(Clone, Debug)]
 pub enum DatabaseChoice {
@@ -38,9 +35,9 @@ impl DatabaseChoice {
 /// The calls to the database that frames have begun.
 pub(crate) struct Calls(Arc<Semaphore>);
 
-impl Default for Calls {
-    fn default() -> Self {
-        Self(Arc::new(Semaphore::new(MAX_CALLS)))
+impl Calls {
+    pub(crate) fn new(most: usize) -> Self {
+        Self(Arc::new(Semaphore::new(most)))
     }
 }
 

@@ -3,7 +3,7 @@
 use std::{sync::Arc, time::Instant};
 
 use hookgate_bundle::Settings;
-use hookgate_policy::{Cache, Cause, Context, Judgement, Policy};
+use hookgate_policy::{Cache, Cause, Context, Judgement, Memory};
 use hookgate_protocol::Stamp;
 use jiff::Timestamp;
 
@@ -11,6 +11,7 @@ use crate::{
     external::Route,
     keyring::{Keyring, Proof},
     memory::Body,
+    rules::Rules,
 };
 
 /// A delivery that is known to be authentic.
@@ -24,7 +25,7 @@ pub(crate) struct AuthenticFrame {
     /// Absent if there was no memory for it.
     pub(crate) body: Option<Body>,
     pub(crate) keyring: Arc<Keyring>,
-    pub(crate) policy: Arc<Policy>,
+    pub(crate) rules: Arc<Rules>,
 }
 
 impl AuthenticFrame {
@@ -42,18 +43,23 @@ impl AuthenticFrame {
         self.at_percent(95)
     }
 
-    pub(crate) fn context<'a>(&'a self, cache: &'a Cache, deadline: Instant) -> Context<'a> {
+    pub(crate) fn context<'a>(
+        &'a self,
+        cache: &'a Cache,
+        memory: Option<&'a Memory>,
+        deadline: Instant,
+    ) -> Context<'a> {
         Context {
             settings: self.settings(),
             now: self.time,
             deadline: Some(deadline),
             cache: Some(cache),
-            knowledge: None,
-            memory: None,
+            knowledge: Some(&self.rules.knowledge),
+            memory,
         }
     }
 
     pub(crate) fn failed(&self, cause: Cause) -> Judgement {
-        self.policy.failed(cause, self.settings())
+        self.rules.policy.failed(cause, self.settings())
     }
 }

@@ -58,7 +58,7 @@ pub(crate) async fn respond(
 async fn authenticate(worker: &Worker, peer: &Peer, request: Request<Incoming>) -> Result<AuthenticFrame, Refusal> {
     let (started, time) = (Instant::now(), Timestamp::now());
     // The port does not open without both.
-    let (keyring, policy) = worker.keyring().zip(worker.policy()).ok_or(Refusal::NoKey)?;
+    let (keyring, rules) = worker.keyring().zip(worker.rules()).ok_or(Refusal::NoKey)?;
     let headers = request.headers();
     if !keyring.sources.admit(peer.address, headers) {
         return Err(Refusal::Source);
@@ -82,5 +82,5 @@ async fn authenticate(worker: &Worker, peer: &Peer, request: Request<Incoming>) 
     if proof == Proof::CurrentKey && !stamp.id().starts_with(SIMULATED_ID_PREFIX) {
         worker.current_key_verified(&keyring, time);
     }
-    Ok(AuthenticFrame { stamp, proof, route, time, started, size, body, keyring, policy })
+    Ok(AuthenticFrame { stamp, proof, route, time, started, size, body, keyring, rules })
 }

@@ -2,7 +2,7 @@
 
 use std::{
     mem,
-    panic::{AssertUnwindSafe, catch_unwind},
+    panic::AssertUnwindSafe,
     sync::Arc,
     time::{Duration, Instant},
 };
@@ -10,28 +10,30 @@ use std::{
 use futures::{FutureExt, future::join_all};
 use hookgate_audit::{Answered, Authentication};
 use hookgate_bundle::Settings;
-use hookgate_policy::{Cause, Judgement, Policy, Question, ShadowRound};
+use hookgate_policy::{Cause, Judgement, Memory, Policy, Question, ShadowRound};
 use hookgate_protocol::{Verdict, reference_id};
 
 use crate::{
-    database::Wait, external::Forward, frame::AuthenticFrame, keyring::Proof, limits::SMALL_FRAME_BYTES, memory::Body,
+    database::Wait,
+    external::Forward,
+    frame::AuthenticFrame,
+    keyring::Proof,
+    limits::{GRACE, SMALL_FRAME_BYTES},
+    memory::Body,
+    shadow,
     worker::Worker,
 };
-
-/// A small frame that arrived late is still judged, since that is as quick as saying that it was not.
-const GRACE: Duration = Duration::from_millis(20);
 
 /// Judges a frame and sees to its record.
 pub(crate) async fn decide(worker: &Arc<Worker>, frame: AuthenticFrame) -> Verdict {
     let frame = Arc::new(frame);
     let mut was_forwarded = false;
     let judging = judge(worker, &frame, &mut was_forwarded);
-    let (mut judgement, mut shadow) = or_on_error(&frame.policy, frame.settings(), judging).await;
+    let (mut judgement, mut shadow) = or_on_error(&frame.rules.policy, frame.settings(), judging).await;
     let answer = Answer::new(&frame, &judgement, was_forwarded);
-    if let Some(round) = shadow.take_if(|round| round.is_quick()) {
-        run_shadow(worker, &frame, round, &mut judgement, Instant::now() + GRACE);
-    }
+    shadow.take_if(|round| shadow::run_if_quick(worker, &frame, round, &mut judgement));
     if shadow.is_none() && judgement.questions.is_empty() {
+        remember(worker, &judgement);
         record(worker, &frame, &judgement, &answer);
         return answer.verdict;
     }
@@ -41,16 +43,20 @@ pub(crate) async fn decide(worker: &Arc<Worker>, frame: AuthenticFrame) -> Verdi
         if let Some(round) = shadow {
             // A killed worker loses the records that wait, and a denial's matters most.
             let time = frame.settings().deadline.0 / if answer.verdict.is_deny() { 10 } else { 1 };
-            match run_shadow_on_pool(&worker, &frame, round, judgement.clone(), time).await {
-                Ok(whole) => judgement = whole,
-                Err(cause) => ShadowRound::skip(&mut judgement, cause, frame.settings()),
-            }
+            shadow::run(&worker, &frame, round, &mut judgement, time).await;
         }
+        remember(&worker, &judgement);
         let questions = mem::take(&mut judgement.questions);
         ask(&worker, &frame, questions, &mut judgement).await;
         record(&worker, &frame, &judgement, &answer);
     });
     verdict
+}
+
+fn remember(worker: &Worker, judgement: &Judgement) {
+    if let Some(update) = &judgement.memory_update {
+        worker.conversations.note(&worker.recorder, update);
+    }
 }
 
 /// What the enforced rules decided, and what is left for the Shadow rules.
@@ -62,12 +68,17 @@ async fn or_on_error(policy: &Policy, settings: &Settings, judging: impl Future<
 
 /// Everything that the verdict waits for.
 async fn judge(worker: &Arc<Worker>, frame: &Arc<AuthenticFrame>, was_forwarded: &mut bool) -> Decided {
-    let (mut judgement, shadow) = if frame.size <= SMALL_FRAME_BYTES || frame.body.is_none() {
-        run_rules(worker, frame, frame.work_ends().max(Instant::now() + GRACE))
-    } else {
-        run_rules_on_pool(worker, frame).await.unwrap_or_else(|cause| (frame.failed(cause), None))
-    };
+    let (mut judgement, mut shadow) = run_rules(worker, frame, None).await;
     let mut wait = Wait { calls: &worker.calls, left: worker.limits.database_wait, deadline: frame.work_ends() };
+    // Without the memory the first judgement stands, in which the rules that needed it have failed.
+    if let Some(conversation) = judgement.needs_memory.take()
+        && let Some(memory) = worker.conversations.recall(&worker.recorder, conversation, &mut wait).await
+    {
+        (judgement, shadow) = run_rules(worker, frame, Some(memory)).await;
+    }
+    if let Some(update) = judgement.memory_update.as_ref().filter(|update| update.is_enforced) {
+        worker.conversations.commit(&worker.recorder, update, &mut wait).await;
+    }
     worker.releases.settle(&worker.recorder, frame, &mut judgement, &mut wait).await;
     judgement.drop_needless_questions();
     let blocking: Vec<_> = judgement.questions.extract_if(.., |question| question.blocking).collect();
@@ -76,53 +87,19 @@ async fn judge(worker: &Arc<Worker>, frame: &Arc<AuthenticFrame>, was_forwarded:
     (judgement, shadow)
 }
 
-async fn run_rules_on_pool(worker: &Arc<Worker>, frame: &Arc<AuthenticFrame>) -> Result<Decided, Cause> {
+async fn run_rules(worker: &Arc<Worker>, frame: &Arc<AuthenticFrame>, memory: Option<Memory>) -> Decided {
+    let run = move |worker: &Worker, frame: &AuthenticFrame, deadline| {
+        let Some(body) = &frame.body else { return (frame.failed(Cause::Overload), None) };
+        frame.rules.policy.judge_enforced(&body.bytes, &frame.context(&worker.cache, memory.as_ref(), deadline))
+    };
+    if frame.size <= SMALL_FRAME_BYTES || frame.body.is_none() {
+        return run(worker, frame, frame.work_ends().max(Instant::now() + GRACE));
+    }
     let job = {
         let (worker, frame) = (worker.clone(), frame.clone());
-        move || run_rules(&worker, &frame, frame.work_ends())
+        move || run(&worker, &frame, frame.work_ends())
     };
-    worker.pool.run(frame.size, frame.at_percent(98), job).await
-}
-
-fn run_rules(worker: &Worker, frame: &AuthenticFrame, deadline: Instant) -> Decided {
-    let Some(body) = &frame.body else { return (frame.failed(Cause::Overload), None) };
-    frame.policy.judge_enforced(&body.bytes, &frame.context(&worker.cache, deadline))
-}
-
-/// Shadow rules have threads and a deadline of their own, and never the memory that other frames need.
-async fn run_shadow_on_pool(
-    worker: &Arc<Worker>,
-    frame: &Arc<AuthenticFrame>,
-    round: ShadowRound,
-    mut judgement: Judgement,
-    time: Duration,
-) -> Result<Judgement, Cause> {
-    if worker.budget.is_half_used() {
-        return Err(Cause::Overload);
-    }
-    let started = Instant::now();
-    let job = {
-        let (worker, frame) = (worker.clone(), frame.clone());
-        move || {
-            run_shadow(&worker, &frame, round, &mut judgement, started + time / 100 * 95);
-            judgement
-        }
-    };
-    worker.shadow_pool.run(frame.size, started + time, job).await
-}
-
-fn run_shadow(
-    worker: &Worker,
-    frame: &AuthenticFrame,
-    round: ShadowRound,
-    judgement: &mut Judgement,
-    deadline: Instant,
-) {
-    let Some(body) = &frame.body else { return };
-    let run = || frame.policy.judge_shadow(&round, judgement, &body.bytes, &frame.context(&worker.cache, deadline));
-    if catch_unwind(AssertUnwindSafe(run)).is_err() {
-        ShadowRound::skip(judgement, Cause::Panic, frame.settings());
-    }
+    worker.pool.run(frame.size, frame.at_percent(98), job).await.unwrap_or_else(|cause| (frame.failed(cause), None))
 }
 
 /// Asks external servers, all at once.
@@ -171,8 +148,8 @@ fn record(worker: &Worker, frame: &AuthenticFrame, judgement: &Judgement, answer
         verdict: &answer.verdict,
         was_forwarded: answer.was_forwarded,
         judgement,
-        policy_digest: frame.policy.digest(),
-        state_digest: &frame.policy.state().digest(&frame.settings().fingerprint_key.0),
+        policy_digest: frame.rules.policy.digest(),
+        state_digest: &frame.rules.policy.state().digest(&frame.settings().fingerprint_key.0),
         body_bytes: frame.size as u64,
         duration: answer.duration,
         authentication: match frame.proof {

@@ -6,8 +6,9 @@
 //! 1. `net` accepts connections, limits their number, and ends them without losing a request.
 //! 2. `intake` refuses what it can from the headers, and has `upload` read the body into the MAC under the `memory`
 //!    budget. What it hands on is an authentic frame.
-//! 3. `judge` runs the rules, asks `external` servers, and gives the verdict. It cannot fail: Anthropic lets a prompt
-//!    through unread on any status but 200, so trouble becomes the endpoint's `onError` verdict.
+//! 3. `judge` runs the `rules`, asks the database about `conversations` and `releases`, asks `external` servers, and gives
+//!    the verdict. It cannot fail: Anthropic lets a prompt through unread on any status but 200, so trouble becomes the
+//!    endpoint's `onError` verdict.
 //! 4. The audit crate queues the record.
 //!
 //! What they share is in `worker`. Keys and rules are swapped there atomically, and a frame keeps the ones that were
@@ -17,9 +18,11 @@ mod access;
 mod admin;
 mod certificate;
 mod container;
+mod conversations;
 mod database;
 mod external;
 mod frame;
+mod indexes;
 mod intake;
 mod judge;
 mod keyring;
@@ -32,7 +35,9 @@ mod pool;
 mod refusal;
 mod releases;
 mod reply;
+mod rules;
 mod server;
+mod shadow;
 mod source;
 mod upload;
 mod watch;
@@ -44,4 +49,4 @@ pub use database::DatabaseChoice;
 pub use limits::Limits;
 pub use net::{bind, listen};
 pub use server::{Config, Server, TaskFailed};
-pub use source::{FileOptions, Files, Operator, SecretOrigin, Source};
+pub use source::{FileOptions, Files, Operator, Organization, SecretOrigin, Source};

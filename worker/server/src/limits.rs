@@ -6,12 +6,16 @@ use crate::container;
 
 /// The largest frame that is judged where it was read, and that may use the memory reserve.
 pub(crate) const SMALL_FRAME_BYTES: usize = 256 << 10;
+/// A small frame that arrived late is still judged, since that is as quick as saying that it was not.
+pub(crate) const GRACE: Duration = Duration::from_millis(20);
 /// An HTTP/2 stream's window, enough for 20 MB a second across an ocean. It stays nearly empty,
 /// except for a body that waits for its turn.
 pub(crate) const STREAM_WINDOW: u32 = 2 << 20;
 /// The most frames that wait for Shadow rules. Their callers have their answers and send more, and the budget does not
 /// count a body that came in one piece.
 pub(crate) const SHADOW_FRAMES: usize = 512;
+/// Calls outlive the frames that stop waiting for them, so this bounds what piles up before a frozen database.
+pub(crate) const DATABASE_CALLS: usize = 128;
 /// Open files kept for the admin port, sinks, external servers and reloads.
 const SPARE_FILES: usize = 256;
 /// A pod without a CPU limit sees every core of its node, and each thread costs memory.
@@ -32,6 +36,8 @@ pub struct Limits {
     pub audit_bytes: usize,
     /// Memory for the conversation cache.
     pub cache_bytes: usize,
+    /// Memory for the facts of conversations, committed or not.
+    pub facts_bytes: usize,
     /// Open connections. HTTP/2 streams are limited to four times as many.
     pub connections: usize,
     /// The time for a TLS handshake, and for a request's headers from their first byte.
@@ -59,6 +65,7 @@ impl Limits {
             judging_bytes: 2 * sixteenth,
             audit_bytes: 3 * sixteenth,
             cache_bytes: sixteenth.min(256 << 20),
+            facts_bytes: (sixteenth / 2).min(64 << 20),
             connections: (sixteenth >> 15).min(files).clamp(64, 8192),
             header_timeout: Duration::from_secs(10),
             body_timeout: Duration::from_secs(15),

@@ -3,7 +3,7 @@
 use std::{
     collections::HashSet,
     net::IpAddr,
-    sync::atomic::{AtomicU64, Ordering::Relaxed},
+    sync::atomic::{AtomicI64, AtomicU64, Ordering::Relaxed},
     time::{Duration, Instant},
 };
 
@@ -11,6 +11,7 @@ use hookgate_bundle::RuleId;
 use hookgate_crds::Mode;
 use hookgate_policy::{Cause, Effect, Judgement, Owner, Policy};
 use hookgate_protocol::{PROMPT, TOOL_CALL, Verdict};
+use jiff::Timestamp;
 use parking_lot::Mutex;
 use prometheus_client::{
     metrics::{
@@ -25,8 +26,15 @@ use prometheus_client::{
 use crate::{frame::AuthenticFrame, keyring::Proof, refusal::Refusal};
 
 const EVENTS: [&str; 3] = [PROMPT, TOOL_CALL, "other"];
-const CAUSES: [Cause; 6] =
-    [Cause::Unreadable, Cause::Deadline, Cause::Overload, Cause::Panic, Cause::Expression, Cause::External];
+const CAUSES: [Cause; 7] = [
+    Cause::Unreadable,
+    Cause::Deadline,
+    Cause::Overload,
+    Cause::Panic,
+    Cause::Expression,
+    Cause::External,
+    Cause::Memory,
+];
 const DURATION_BUCKETS: [f64; 18] =
     [0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 3.0, 4.0, 5.0, 10.0];
 const CONFIG_TEST: &str = "config-test";
@@ -45,6 +53,9 @@ pub(crate) struct Metrics {
     shadow_errors: [Counter; CAUSES.len()],
     proofs: [Counter; 3],
     matches: Family<[(&'static str, String); 2], Counter>,
+    /// By what was lacking: an index, or a group.
+    incomplete: [Counter; 2],
+    unknown_conversations: Counter,
     shadow_denials: Counter,
     config_tests: Counter,
     uninspected: Counter,
@@ -53,6 +64,8 @@ pub(crate) struct Metrics {
     size: Histogram,
     /// Real frames and config tests whose signature verified.
     signed: [AtomicU64; 2],
+    /// When the last real frame came, in Unix seconds, or 0.
+    last_frame: AtomicI64,
     refusals_logged: Mutex<[Option<Instant>; Refusal::ALL.len()]>,
 }
 
@@ -79,6 +92,18 @@ impl Metrics {
             ),
             proofs: labelled(registry, "hookgate_key_frames", "Frames by what showed them authentic", "key", keys),
             matches: new(registry, "hookgate_rule_matches", "Frames that a rule matched"),
+            incomplete: labelled(
+                registry,
+                "hookgate_incomplete_frames",
+                "Frames judged without something that a rule names",
+                "lacking",
+                ["index", "group"],
+            ),
+            unknown_conversations: new(
+                registry,
+                "hookgate_unknown_conversations",
+                "Calls for which a rule had no memory, and assumed the worst",
+            ),
             shadow_denials: new(registry, "hookgate_shadow_denials", "Allowed frames that enforcing would deny"),
             config_tests: new(registry, "hookgate_config_test_frames", "Connection tests and breaker probes"),
             uninspected: new(registry, "hookgate_uninspected_attachments", "Attachments that came without text"),
@@ -100,6 +125,7 @@ impl Metrics {
                 exponential_buckets(1024.0, 4.0, 9),
             ),
             signed: Default::default(),
+            last_frame: AtomicI64::new(0),
             refusals_logged: Mutex::default(),
         }
     }
@@ -136,8 +162,14 @@ impl Metrics {
         if frame.proof != Proof::RotationToken {
             self.signed[usize::from(is_config_test)].fetch_add(1, Relaxed);
         }
+        if !is_config_test && self.last_frame.load(Relaxed) < frame.time.as_second() {
+            self.last_frame.store(frame.time.as_second(), Relaxed);
+        }
         add(&self.config_tests, usize::from(is_config_test));
         add(&self.shadow_denials, usize::from(!verdict.is_deny() && judgement.would_deny()));
+        add(&self.incomplete[0], usize::from(!frame.rules.missing_indexes.is_empty()));
+        add(&self.incomplete[1], usize::from(frame.rules.lacks_groups));
+        add(&self.unknown_conversations, usize::from(judgement.assumed_worst));
         add(&self.uninspected, judgement.uninspected_attachments);
         add(&self.cached_bytes, judgement.cached_bytes);
         for (counters, of_shadow) in [(&self.errors, false), (&self.shadow_errors, true)] {
@@ -174,6 +206,10 @@ impl Metrics {
         }
     }
 
+    pub(crate) fn last_frame(&self) -> Option<Timestamp> {
+        Some(self.last_frame.load(Relaxed)).filter(|at| *at > 0).and_then(|at| Timestamp::from_second(at).ok())
+    }
+
     fn refusals(&self, refusal: Refusal) -> u64 {
         self.refusals[refusal as usize].get()
     }
@@ -195,7 +231,11 @@ fn match_labels(rule: &RuleId, effect: Effect) -> [(&'static str, String); 2] {
     [("rule", rule.to_string()), ("mode", effect.name().to_owned())]
 }
 
-fn new<M: prometheus_client::registry::Metric + Clone + Default>(registry: &mut Registry, name: &str, help: &str) -> M {
+pub(crate) fn new<M: prometheus_client::registry::Metric + Clone + Default>(
+    registry: &mut Registry,
+    name: &str,
+    help: &str,
+) -> M {
     let metric = M::default();
     registry.register(name, help, metric.clone());
     metric

@@ -6,11 +6,14 @@
 //! the drain delay, [`Server::stop`] closes the listener, waits for the requests that have begun, and flushes the
 //! audit queues. An idle HTTP/1 connection is closed only in this second step, since a request may be on its way.
 
-use std::{collections::HashMap, io, sync::Arc, time::Duration};
+use std::{collections::HashMap, io, path::PathBuf, sync::Arc, time::Duration};
 
+use hookgate_database::Address;
+use hookgate_index_store::LoadError;
 use jiff::Timestamp;
 use tokio::{
     net::{TcpListener, TcpSocket},
+    sync::watch,
     task::{Id, JoinSet},
     time::{sleep, timeout},
 };
@@ -18,9 +21,11 @@ use tokio::{
 use crate::{
     certificate::Certificate,
     database::DatabaseChoice,
+    indexes,
     limits::Limits,
     memory::HeapTrimmer,
     net::{BACKLOG, Port, Purpose, accept},
+    rules::WRONG_KIND,
     source::Source,
     worker::Worker,
 };
@@ -45,6 +50,8 @@ pub struct Config {
     pub endpoint: Option<String>,
     /// Which database it uses.
     pub database: DatabaseChoice,
+    /// Where downloaded data indexes are kept.
+    pub index_folder: PathBuf,
     /// Stands in for standard output.
     pub stdout: Option<Box<dyn io::Write + Send>>,
 }
@@ -58,6 +65,7 @@ pub struct TaskFailed(&'static str);
 pub struct Server {
     worker: Arc<Worker>,
     port: Arc<Port>,
+    is_listening: watch::Sender<bool>,
     tasks: JoinSet<()>,
     names: HashMap<Id, &'static str>,
 }
@@ -65,19 +73,37 @@ pub struct Server {
 impl Server {
     /// Starts serving, on the current Tokio runtime.
     pub fn start(config: Config) -> io::Result<Self> {
-        let Config { socket, admin_listener, certificate, source, limits, name, endpoint, database, stdout } = config;
+        let Config {
+            socket,
+            admin_listener,
+            certificate,
+            source,
+            limits,
+            name,
+            endpoint,
+            database,
+            index_folder,
+            stdout,
+        } = config;
         let certificate = certificate.map(Arc::new);
         let tls = certificate.clone().map(Certificate::acceptor).transpose().map_err(io::Error::other)?;
         let audit = hookgate_audit::Options { worker: name, endpoint, memory_bytes: limits.audit_bytes as u64, stdout };
         let worker = Arc::new(Worker::new(limits, certificate.clone(), audit, database)?);
         let port = Port::new(&worker, Purpose::Frames, tls);
-        let mut server =
-            Self { worker: worker.clone(), port: port.clone(), tasks: JoinSet::new(), names: HashMap::new() };
+        let mut server = Self {
+            worker: worker.clone(),
+            port: port.clone(),
+            is_listening: watch::Sender::new(false),
+            tasks: JoinSet::new(),
+            names: HashMap::new(),
+        };
         server.supervise("bundle", source.start(worker.clone()).map_err(io::Error::other)?);
         if worker.is_loaded() {
             server.supervise("listener", accept(port, socket.listen(BACKLOG)?));
+            server.is_listening.send_replace(true);
         } else {
-            server.supervise("listener", accept_once_loaded(worker.clone(), port, socket));
+            let is_listening = server.is_listening.clone();
+            server.supervise("listener", accept_once_loaded(worker.clone(), port, socket, is_listening));
         }
         if let Some(listener) = admin_listener {
             server.supervise("admin", accept(Port::new(&worker, Purpose::Admin, None), listener));
@@ -89,6 +115,9 @@ impl Server {
         server.supervise("audit", async move { auditor.failure().await });
         let recording = worker.clone();
         server.supervise("database", async move { recording.recorder.run().await });
+        let remembering = worker.clone();
+        server.supervise("conversations", async move { remembering.conversations.run(&remembering.recorder).await });
+        server.supervise("indexes", indexes::follow(worker.clone(), index_folder));
         server.supervise("housekeeping", async move {
             let mut trimmer = HeapTrimmer::default();
             loop {
@@ -100,6 +129,30 @@ impl Server {
             }
         });
         Ok(server)
+    }
+
+    /// Waits until it takes frames. It is an error if it lacks a data index for a cause that waiting will not mend.
+    pub async fn started(&mut self) -> Result<(), String> {
+        let mut is_listening = self.is_listening.subscribe();
+        tokio::select! {
+            _ = is_listening.wait_for(|is_listening| *is_listening) => {}
+            failure = self.failure() => return Err(failure.to_string()),
+        }
+        let states = self.worker.indexes.borrow();
+        for name in self.worker.rules().iter().flat_map(|rules| &rules.missing_indexes) {
+            match states.get(name).and_then(|state| state.error.as_ref()) {
+                Some(LoadError::Store(_)) => {}
+                Some(error) => return Err(format!("DataIndex {name}: {error}")),
+                None => return Err(format!("DataIndex {name}: {WRONG_KIND}")),
+            }
+        }
+        Ok(())
+    }
+
+    /// Tells which database it uses at any later time.
+    pub fn database(&self) -> impl Fn() -> Option<Address> + Send + Sync + 'static {
+        let worker = self.worker.clone();
+        move || worker.database_address()
     }
 
     /// Waits for a task to end, which none should. The caller then drains and stops the server, so that no ready pod is half dead.
@@ -130,8 +183,13 @@ impl Server {
             tracing::debug!("stopping with connections still open");
         }
         let counts = timeout(patience, self.worker.recorder.save(Timestamp::now()));
-        if let (_, Ok(Err(error))) = tokio::join!(self.worker.auditor.flush(patience), counts) {
+        let facts = timeout(patience, self.worker.conversations.flush(&self.worker.recorder));
+        let (_, counts, facts) = tokio::join!(self.worker.auditor.flush(patience), counts, facts);
+        if let Ok(Err(error)) = counts {
             tracing::warn!("the last counts of frames were not saved: {error}");
+        }
+        if facts.is_err() {
+            tracing::warn!("the last facts of conversations were not saved; their next prompts will repeat them");
         }
     }
 
@@ -142,10 +200,18 @@ impl Server {
 
 /// Until then, connections are refused. Anthropic tries those again, which can lead it to another worker, whereas a 401
 /// would count toward its breaker and `onError` would deny a clean prompt.
-async fn accept_once_loaded(worker: Arc<Worker>, port: Arc<Port>, socket: TcpSocket) {
+async fn accept_once_loaded(
+    worker: Arc<Worker>,
+    port: Arc<Port>,
+    socket: TcpSocket,
+    is_listening: watch::Sender<bool>,
+) {
     worker.until_loaded().await;
     match socket.listen(BACKLOG) {
-        Ok(listener) => accept(port, listener).await,
+        Ok(listener) => {
+            is_listening.send_replace(true);
+            accept(port, listener).await;
+        }
         Err(error) => tracing::error!("cannot listen for frames: {error}"),
     }
 }
@@ -163,6 +229,8 @@ mod tests {
             secret: SecretOrigin::Manifests,
             fingerprint_key: None,
             memory_limit: 512 << 20,
+            database: DatabaseChoice::Fixed(None),
+            organization: Default::default(),
         };
         let config = Config {
             socket: bind(([127, 0, 0, 1], 0).into()).unwrap(),
@@ -173,6 +241,7 @@ mod tests {
             name: "test".to_owned(),
             endpoint: None,
             database: DatabaseChoice::Fixed(None),
+            index_folder: std::env::temp_dir(),
             stdout: None,
         };
         let mut server = Server::start(config).unwrap();

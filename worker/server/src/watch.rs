@@ -5,7 +5,7 @@ use std::{os::unix::fs::MetadataExt, path::PathBuf, time::Duration};
 pub(crate) const LOOK_EVERY: Duration = Duration::from_millis(200);
 
 /// Each file's inode, size and time of change. A pipe has none, since it can be read only once.
-type Signs = Vec<Option<(u64, u64, i64, i64)>>;
+pub(crate) type Signs = Vec<Option<(u64, u64, i64, i64)>>;
 
 /// Files and folders, and how they last looked.
 #[derive(Clone, Debug)]
@@ -34,9 +34,13 @@ impl Watch {
 }
 
 fn signs(paths: &[PathBuf]) -> Signs {
+    signs_of(&hookgate_manifest::files(paths).unwrap_or_default())
+}
+
+pub(crate) fn signs_of(files: &[PathBuf]) -> Signs {
     let of = |path: &PathBuf| {
         let file = path.metadata().ok().filter(|metadata| metadata.is_file())?;
         Some((file.ino(), file.len(), file.ctime(), file.ctime_nsec()))
     };
-    hookgate_manifest::files(paths).unwrap_or_default().iter().map(of).collect()
+    files.iter().map(of).collect()
 }

@@ -11,26 +11,29 @@ use std::{
 
 use arc_swap::ArcSwapOption;
 use hookgate_audit::Auditor;
-use hookgate_bundle::KeysPart;
-use hookgate_database::{Recorder, StoredPolicy};
-use hookgate_policy::{Cache, Policy};
+use hookgate_bundle::{GroupsPart, KeysPart};
+use hookgate_database::{Address, Recorder, StoredPolicy};
+use hookgate_policy::{Cache, Groups, Policy};
 use jiff::Timestamp;
 use parking_lot::Mutex;
 use prometheus_client::registry::Registry;
-use tokio::sync::{Notify, watch};
+use tokio::sync::watch;
 use tokio_util::task::TaskTracker;
 
 use crate::{
     certificate::Certificate,
     container,
+    conversations::Conversations,
     database::{Calls, DatabaseChoice},
     external::External,
+    indexes,
     keyring::Keyring,
-    limits::{Limits, SHADOW_FRAMES},
+    limits::{DATABASE_CALLS, Limits, SHADOW_FRAMES},
     memory::{Budget, Room},
     metrics::Metrics,
     pool::Pool,
     releases::Releases,
+    rules::{Ingredients, Rules},
 };
 
 /// What every request and task of a worker shares.
@@ -47,6 +50,9 @@ pub(crate) struct Worker {
     pub(crate) recorder: Recorder,
     database: DatabaseChoice,
     pub(crate) calls: Calls,
+    /// Far fewer, so that Shadow rules cannot keep a verdict from its turn at the database.
+    pub(crate) shadow_calls: Calls,
+    pub(crate) conversations: Arc<Conversations>,
     pub(crate) releases: Releases,
     pub(crate) metrics: Metrics,
     pub(crate) registry: Registry,
@@ -55,9 +61,15 @@ pub(crate) struct Worker {
     pub(crate) supply: Mutex<Supply>,
     /// The current key's first frame, until a bundle shows it. Its lock also orders changes of the keyring.
     pub(crate) sighting: watch::Sender<Option<Sighting>>,
+    pub(crate) indexes: watch::Sender<indexes::States>,
+    /// Signals each change of keys, rules, groups or indexes.
+    pub(crate) changes: watch::Sender<()>,
+    ingredients: Mutex<Ingredients>,
     keyring: ArcSwapOption<Keyring>,
-    policy: ArcSwapOption<Policy>,
-    installed: Notify,
+    rules: ArcSwapOption<Rules>,
+    /// Whether a failed download is reason enough to start without an index.
+    may_lack_indexes: AtomicBool,
+    has_started: AtomicBool,
     is_draining: AtomicBool,
 }
 
@@ -68,13 +80,14 @@ pub(crate) struct Supply {
     pub(crate) confirmed: Instant,
     pub(crate) keys_refused: bool,
     pub(crate) rules_refused: bool,
+    pub(crate) groups_refused: bool,
     /// Absent without an operator.
     pub(crate) is_connected: Option<bool>,
 }
 
 impl Supply {
     pub(crate) fn confirm(&mut self) {
-        if !self.keys_refused && !self.rules_refused {
+        if !self.keys_refused && !self.rules_refused && !self.groups_refused {
             self.confirmed = Instant::now();
         }
     }
@@ -95,8 +108,13 @@ impl Worker {
         database: DatabaseChoice,
     ) -> io::Result<Self> {
         let mut registry = Registry::default();
-        let supply =
-            Supply { confirmed: Instant::now(), keys_refused: false, rules_refused: false, is_connected: None };
+        let supply = Supply {
+            confirmed: Instant::now(),
+            keys_refused: false,
+            rules_refused: false,
+            groups_refused: false,
+            is_connected: None,
+        };
         Ok(Self {
             certificate,
             budget: Budget::new(Room::new(&limits, container::memory_gauge())),
@@ -107,7 +125,9 @@ impl Worker {
             external: External::new(&mut registry),
             recorder: Recorder::new(audit.endpoint.as_deref(), &audit.worker),
             database,
-            calls: Calls::default(),
+            calls: Calls::new(DATABASE_CALLS),
+            shadow_calls: Calls::new(DATABASE_CALLS / 8),
+            conversations: Conversations::new(&mut registry, limits.facts_bytes),
             releases: Releases::new(&mut registry),
             auditor: Auditor::start(&mut registry, audit)?,
             registry,
@@ -116,8 +136,12 @@ impl Worker {
             supply: Mutex::new(supply),
             sighting: watch::Sender::new(None),
             keyring: ArcSwapOption::empty(),
-            policy: ArcSwapOption::empty(),
-            installed: Notify::new(),
+            rules: ArcSwapOption::empty(),
+            indexes: watch::Sender::default(),
+            changes: watch::Sender::default(),
+            ingredients: Mutex::default(),
+            may_lack_indexes: AtomicBool::new(false),
+            has_started: AtomicBool::new(false),
             is_draining: AtomicBool::new(false),
         })
     }
@@ -126,22 +150,50 @@ impl Worker {
         self.keyring.load_full()
     }
 
-    pub(crate) fn policy(&self) -> Option<Arc<Policy>> {
-        self.policy.load_full()
+    pub(crate) fn rules(&self) -> Option<Arc<Rules>> {
+        self.rules.load_full()
     }
 
-    /// Whether it has both parts of a bundle. It never loses one.
+    pub(crate) fn policy(&self) -> Option<Arc<Policy>> {
+        self.rules().map(|rules| rules.policy.clone())
+    }
+
+    /// Whether it has had all that it needs to start. That is never taken back.
     pub(crate) fn is_loaded(&self) -> bool {
-        self.keyring.load().is_some() && self.policy.load().is_some()
+        self.awaited().is_empty()
     }
 
     pub(crate) async fn until_loaded(&self) {
-        loop {
-            let installed = self.installed.notified();
-            if self.is_loaded() {
-                return;
-            }
-            installed.await;
+        let _ = self.changes.subscribe().wait_for(|()| self.is_loaded()).await;
+    }
+
+    fn awaited(&self) -> Vec<&'static str> {
+        if self.has_started.load(Relaxed) {
+            return Vec::new();
+        }
+        // The states are published after the rules, so they are read before them.
+        let states = self.indexes.borrow().clone();
+        let (keyring, rules) = (self.keyring(), self.rules());
+        let is_given_up = |name: &String| {
+            let is_set = keyring.as_ref().is_none_or(|keyring| keyring.part.settings.indexes.contains_key(name));
+            let was_tried = states.get(name).is_some_and(|it| it.index.is_some() || it.error.is_some());
+            self.may_lack_indexes.load(Relaxed) && (was_tried || !is_set)
+        };
+        let all = [
+            ("no settings yet", keyring.is_none()),
+            ("no rules yet", rules.is_none()),
+            ("no groups yet", rules.as_ref().is_some_and(|rules| rules.lacks_groups)),
+            ("no data indexes yet", rules.is_some_and(|rules| !rules.missing_indexes.iter().all(is_given_up))),
+        ];
+        let awaited = Vec::from_iter(all.into_iter().filter_map(|(name, blocks)| blocks.then_some(name)));
+        self.has_started.fetch_or(awaited.is_empty(), Relaxed);
+        awaited
+    }
+
+    /// Whether to start without an index that cannot be fetched, because no other worker would serve in its place.
+    pub(crate) fn allow_missing_indexes(&self, is_allowed: bool) {
+        if self.may_lack_indexes.swap(is_allowed, Relaxed) != is_allowed {
+            self.changes.send_replace(());
         }
     }
 
@@ -163,16 +215,42 @@ impl Worker {
             self.keyring.store(Some(Arc::new(keyring)));
         });
         self.note_policy();
-        self.installed.notify_waiters();
+        self.changes.send_replace(());
         Ok(())
     }
 
     pub(crate) fn install_policy(&self, policy: Policy) {
         tracing::info!(rules = policy.rules().count(), digest = %policy.digest(), "running new rules");
         self.metrics.follow_rules(self.policy().as_deref(), &policy);
-        self.policy.store(Some(Arc::new(policy)));
+        self.swap_rules(|ingredients| ingredients.policy = Some(Arc::new(policy)));
         self.note_policy();
-        self.installed.notify_waiters();
+    }
+
+    pub(crate) fn install_groups(&self, part: &GroupsPart) {
+        tracing::info!(groups = part.groups.len(), "running new groups");
+        let groups = Groups::new(part);
+        self.swap_rules(|ingredients| ingredients.next_groups = Some(groups));
+    }
+
+    pub(crate) fn install_indexes(&self, states: indexes::States) {
+        let loaded = states.iter().filter_map(|(name, state)| Some((name.clone(), state.index.clone()?)));
+        self.swap_rules(|ingredients| ingredients.knowledge.indexes = loaded.collect());
+        // Only now, so that the operator never hears of an index that does not judge frames yet.
+        self.indexes.send_replace(states);
+        self.changes.send_replace(());
+    }
+
+    fn swap_rules(&self, change: impl FnOnce(&mut Ingredients)) {
+        let mut ingredients = self.ingredients.lock();
+        change(&mut ingredients);
+        self.rules.store(ingredients.combine().map(Arc::new));
+        drop(ingredients);
+        self.changes.send_replace(());
+    }
+
+    /// The database that it uses now.
+    pub(crate) fn database_address(&self) -> Option<Address> {
+        self.database.under(&self.keyring()?.part.settings).map(|(address, _)| address)
     }
 
     /// Tells the database what runs from now on. The lists' versions depend on the fingerprint key, so it needs both parts.
@@ -223,11 +301,6 @@ impl Worker {
 
     /// What keeps the worker from being ready. A lost operator never does, and nor does a missing key.
     pub(crate) fn blockers(&self) -> Vec<&'static str> {
-        let all = [
-            ("no settings yet", self.keyring.load().is_none()),
-            ("no rules yet", self.policy.load().is_none()),
-            ("draining", self.is_draining()),
-        ];
-        all.into_iter().filter_map(|(name, blocks)| blocks.then_some(name)).collect()
+        self.awaited().into_iter().chain(self.is_draining().then_some("draining")).collect()
     }
 }

@@ -14,12 +14,15 @@ use std::{
 use anyhow::{Context, ensure};
 use hookgate_protocol::SigningKey;
 use hookgate_server::{
-    Certificate, Config, DatabaseChoice, FileOptions, Files, Limits, Operator, SecretOrigin, Server, Source, bind,
-    listen,
+    Certificate, Config, DatabaseChoice, FileOptions, Files, Limits, Operator, Organization, SecretOrigin, Server,
+    Source, bind, listen,
 };
 use tokio::time::timeout;
 
-use self::signals::{Signals, Stop};
+use self::{
+    signals::{Signals, Stop},
+    welcome::Welcome,
+};
 use crate::{
     command::Exit,
     database::DatabaseArgs,
@@ -29,7 +32,10 @@ use crate::{
 };
 
 const DEFAULT_ADMIN: (Ipv4Addr, u16) = (Ipv4Addr::LOCALHOST, 9090);
+/// Not a flag, because other users of a machine can read a command line.
+const API_KEY_VARIABLE: &str = "HOOKGATE_ANTHROPIC_API_KEY";
 const DEFAULT_MEMORY: u64 = 1 << 30;
+const LEAST_MEMORY: u64 = 64 << 20;
 /// Room for the deepest shell command and expression that a frame may hold.
 const STACK_BYTES: usize = 8 << 20;
 /// For frames in flight, and again for the audit queues. With the longest drain, that fits a pod's 120 seconds.
@@ -49,7 +55,7 @@ pub(crate) struct Args {
     /// A YAML file or a folder of them, in place of the starter rules. Reloaded on change
     #[arg(long, value_name = "PATH", num_args = 1..)]
     rules: Vec<PathBuf>,
-    /// Enforce a starter rule that is in Shadow mode: local-git-discards
+    /// Enforce a starter rule that is in Shadow mode: data-flow or local-git-discards
     #[arg(long, value_name = "RULE", conflicts_with_all = ["rules", "operator"])]
     enforce: Vec<String>,
     /// Where to take frames, on any path
@@ -74,6 +80,24 @@ pub(crate) struct Args {
     fingerprint_key_file: Option<PathBuf>,
     #[command(flatten)]
     database: DatabaseArgs,
+    /// Where to serve the console, on loopback [default: 127.0.0.1:8080, or any free port]
+    #[arg(long, value_name = "ADDR", value_parser = address, conflicts_with = "operator")]
+    console_listen: Option<SocketAddr>,
+    /// Do not serve the console
+    #[arg(long, conflicts_with = "console_listen")]
+    no_console: bool,
+    /// A YAML file of groups and their members. Reloaded on change [default: Anthropic's, with HOOKGATE_ANTHROPIC_API_KEY]
+    #[arg(long, value_name = "FILE", requires = "rules")]
+    groups: Option<PathBuf>,
+    /// Another address for Anthropic's API
+    #[arg(long, value_name = "URL", conflicts_with = "operator")]
+    anthropic_url: Option<String>,
+    /// Where to keep copies of data indexes [default: the folder for temporary files]
+    #[arg(long, value_name = "DIR", env = "HOOKGATE_INDEX_DIR")]
+    index_dir: Option<PathBuf>,
+    /// How much of the container's memory limit is set aside for data indexes, in bytes
+    #[arg(long, value_name = "BYTES", env = "HOOKGATE_INDEX_MEMORY", default_value_t = 0, hide = true)]
+    index_memory: u64,
     /// The memory to stay within, such as 512Mi or 2Gi [default: the container's limit, or 1Gi]
     #[arg(long, value_name = "SIZE", value_parser = memory)]
     memory_limit: Option<u64>,
@@ -120,9 +144,16 @@ async fn serve(args: &Args, limits: Limits) -> anyhow::Result<()> {
         None => database::choose(&args.database).await?,
     };
     let config = args.config(limits, database)?;
-    let welcome = welcome::text(&config, args.tls_cert.as_deref(), args.secret.secret_file.as_deref())?;
-    starting.abort();
+    let mut welcome = Welcome::new(&config, args.tls_cert.as_deref(), args.secret.secret_file.as_deref())?;
+    if let Source::Files(files) = &config.source {
+        files.fetch_groups().await?;
+    }
     let mut server = Server::start(config)?;
+    if args.operator.is_none() {
+        server.started().await.map_err(anyhow::Error::msg)?;
+        welcome.console = args.start_console(&server)?;
+    }
+    starting.abort();
     crate::terminal::note(welcome);
 
     let (stop, result) = tokio::select! {
@@ -150,7 +181,17 @@ async fn serve(args: &Args, limits: Limits) -> anyhow::Result<()> {
 
 impl Args {
     fn memory_limit(&self) -> u64 {
-        self.memory_limit.or_else(hookgate_server::memory_limit).unwrap_or(DEFAULT_MEMORY)
+        let whole = self.memory_limit.or_else(hookgate_server::memory_limit);
+        whole.map_or(DEFAULT_MEMORY, |whole| whole.saturating_sub(self.index_memory).max(whole.min(LEAST_MEMORY)))
+    }
+
+    fn start_console(&self, server: &Server) -> anyhow::Result<Option<SocketAddr>> {
+        let database = server.database();
+        ensure!(database().is_some() || self.console_listen.is_none(), "--console-listen needs a database");
+        if self.no_console || database().is_none() {
+            return Ok(None);
+        }
+        crate::console::beside(self.console_listen, database).context("--console-listen")
     }
 
     fn config(&self, limits: Limits, database: DatabaseChoice) -> anyhow::Result<Config> {
@@ -160,7 +201,7 @@ impl Args {
                 (Source::Operator(Operator { url, bundle_dir, token_file }), variable("HOOKGATE_ENDPOINT"))
             }
             _ => {
-                let files = self.files()?;
+                let files = self.files(database.clone())?;
                 let endpoint = files.endpoint();
                 (Source::Files(Box::new(files)), endpoint)
             }
@@ -179,10 +220,22 @@ impl Args {
             // Prometheus has the same default port, and so has a second server.
             None => admin(DEFAULT_ADMIN.into()).inspect_err(|error| tracing::warn!("{error:#}")).ok(),
         };
-        Ok(Config { socket, admin_listener, certificate, source, limits, name, endpoint, database, stdout: None })
+        let index_folder = self.index_dir.clone().unwrap_or_else(std::env::temp_dir);
+        Ok(Config {
+            socket,
+            admin_listener,
+            certificate,
+            source,
+            limits,
+            name,
+            endpoint,
+            database,
+            index_folder,
+            stdout: None,
+        })
     }
 
-    fn files(&self) -> anyhow::Result<Files> {
+    fn files(&self, database: DatabaseChoice) -> anyhow::Result<Files> {
         let text = self.secret.text()?;
         text.as_deref().map(SigningKey::parse).transpose().with_context(|| self.secret.source())?;
         let secret = match (text, self.secret.secret_file.clone()) {
@@ -201,6 +254,12 @@ impl Args {
             secret,
             fingerprint_key,
             memory_limit: self.memory_limit(),
+            database,
+            organization: Organization {
+                groups_file: self.groups.clone(),
+                api_key: std::env::var(API_KEY_VARIABLE).ok().filter(|key| !key.trim().is_empty()),
+                api_url: self.anthropic_url.clone(),
+            },
         })?;
         ensure!(
             files.generated_secret().is_none() || self.listen.ip().is_loopback(),
@@ -241,7 +300,7 @@ fn address(text: &str) -> Result<SocketAddr, &'static str> {
 
 fn memory(text: &str) -> Result<u64, &'static str> {
     let bytes = hookgate_crds::parse_size(text);
-    bytes.filter(|bytes| *bytes >= 64 << 20).ok_or("expected a size of at least 64Mi, such as 512Mi or 2Gi")
+    bytes.filter(|bytes| *bytes >= LEAST_MEMORY).ok_or("expected a size of at least 64Mi, such as 512Mi or 2Gi")
 }
 
 /// The token and the keys must never travel in the clear.

@@ -1,7 +1,7 @@
 //! What `serve` says as it starts.
 
 use std::{
-    fmt::Write,
+    fmt::{self, Write},
     net::{Ipv4Addr, SocketAddr},
     path::Path,
 };
@@ -10,20 +10,50 @@ use hookgate_server::{Config, Source};
 
 use crate::{secret::VARIABLE, terminal::Colors};
 
-/// Where it listens and, without a cluster, a command to try. Only a generated secret is ever shown.
-pub(super) fn text(config: &Config, tls_cert: Option<&Path>, secret_file: Option<&Path>) -> anyhow::Result<String> {
-    let colors = Colors::stderr();
-    let has_tls = config.certificate.is_some();
-    let scheme = if has_tls { "https" } else { "http" };
-    let address = config.socket.local_addr()?;
-    let mut text = format!("Listening on {}", colors.bold(format!("{scheme}://{address}")));
+/// Where it listens and, without a cluster, a command to try.
+pub(super) struct Welcome {
+    addresses: String,
+    pub(super) console: Option<SocketAddr>,
+    advice: String,
+}
+
+impl Welcome {
+    pub(super) fn new(config: &Config, tls_cert: Option<&Path>, secret_file: Option<&Path>) -> anyhow::Result<Self> {
+        Ok(Self { addresses: addresses(config)?, console: None, advice: advice(config, tls_cert, secret_file)? })
+    }
+}
+
+impl fmt::Display for Welcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.addresses)?;
+        if let Some(address) = self.console {
+            write!(f, "\nConsole on {}", Colors::stderr().bold(format!("http://{address}")))?;
+        }
+        f.write_str(&self.advice)
+    }
+}
+
+fn scheme(config: &Config) -> &'static str {
+    if config.certificate.is_some() { "https" } else { "http" }
+}
+
+fn addresses(config: &Config) -> anyhow::Result<String> {
+    let url = format!("{}://{}", scheme(config), config.socket.local_addr()?);
+    let mut text = format!("Listening on {}", Colors::stderr().bold(url));
     if let Source::Operator(_) = config.source {
         text.push_str(", once the keys and rules have come");
     }
     if let Some(admin) = &config.admin_listener {
         write!(text, "\nProbes and metrics on http://{}", admin.local_addr()?)?;
     }
+    Ok(text)
+}
+
+/// Only a generated secret is ever shown.
+fn advice(config: &Config, tls_cert: Option<&Path>, secret_file: Option<&Path>) -> anyhow::Result<String> {
+    let mut text = String::new();
     let Source::Files(files) = &config.source else { return Ok(text) };
+    let (has_tls, scheme, address) = (config.certificate.is_some(), scheme(config), config.socket.local_addr()?);
     if has_tls && tls_cert.is_none() {
         text.push_str("\nThe certificate is self-signed, so Anthropic will not accept it.");
     }

@@ -101,6 +101,22 @@ fn the_printed_command_gets_a_denial_and_ctrl_c_skips_the_drain() {
 }
 
 #[test]
+fn the_console_at_the_printed_address_shows_a_denial() {
+    let folder = tempfile::tempdir().unwrap();
+    let database = folder.path().join("hookgate.db");
+    let serving = Serving::start(&["--database", database.to_str().unwrap(), "--console-listen", "127.0.0.1:0"]);
+    let address = serving.said.lines().find_map(|line| line.strip_prefix("Console on http://")).unwrap();
+    serving.paste();
+    crate::until("the denial to show", || {
+        let (mut stream, mut page) = (std::net::TcpStream::connect(address).unwrap(), String::new());
+        write!(stream, "GET /findings HTTP/1.1\r\nHost: {address}\r\nConnection: close\r\n\r\n").unwrap();
+        stream.read_to_string(&mut page).unwrap();
+        page.contains("test@hookgate.invalid")
+    });
+    assert!(!Serving::start(&["--database", "none"]).said.contains("Console"));
+}
+
+#[test]
 fn a_full_pipe_for_records_and_diagnostics_holds_up_neither_a_verdict_nor_the_exit() {
     let (reader, mut writer) = UnixStream::pair().unwrap();
     let shared = || OwnedFd::from(writer.try_clone().unwrap());

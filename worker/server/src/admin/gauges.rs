@@ -14,7 +14,7 @@ use prometheus_client::{
     registry::Registry,
 };
 
-use crate::worker::Worker;
+use crate::{indexes, worker::Worker};
 
 /// Every metric, in the OpenMetrics text format.
 pub(super) fn render(worker: &Worker) -> Result<String, fmt::Error> {
@@ -22,6 +22,7 @@ pub(super) fn render(worker: &Worker) -> Result<String, fmt::Error> {
     gauges.process(worker);
     gauges.keys(worker);
     gauges.supply(worker);
+    gauges.indexes(&worker.indexes.borrow());
     if let Some(policy) = worker.policy() {
         gauges.rules(&policy);
     }
@@ -61,11 +62,24 @@ impl Gauges {
         let supply = *worker.supply.lock();
         let age = supply.confirmed.elapsed().as_secs_f64();
         self.one("bundle_age_seconds", "Time since the keys and rules were last known to be current", age);
-        let refused = [("keys", supply.keys_refused.into()), ("rules", supply.rules_refused.into())];
+        let refused = [
+            ("keys", supply.keys_refused.into()),
+            ("rules", supply.rules_refused.into()),
+            ("groups", supply.groups_refused.into()),
+        ];
         self.by("bundle_refused", "Whether the latest change was refused", "part", refused);
         if let Some(is_connected) = supply.is_connected {
             self.one("operator_connected", "Whether the operator's stream is open", is_connected);
         }
+    }
+
+    fn indexes(&mut self, states: &indexes::States) {
+        let loaded = states.iter().map(|(name, state)| (name, state.index.is_some().into()));
+        self.by("index_loaded", "Whether the data index judges frames", "index", loaded);
+        let failing = states.iter().map(|(name, state)| (name, state.error.is_some().into()));
+        self.by("index_failing", "Whether the latest attempt to load it failed", "index", failing);
+        let built = states.iter().filter_map(|(name, state)| Some((name, state.index.as_ref()?.summary().built)));
+        self.by("index_built_timestamp_seconds", "When the data index that runs was built", "index", built);
     }
 
     fn rules(&mut self, policy: &Policy) {

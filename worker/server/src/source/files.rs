@@ -5,12 +5,18 @@ use std::{
     sync::Arc,
 };
 
-use hookgate_bundle::KeysPart;
+use hookgate_anthropic::Groups;
+use hookgate_bundle::{KeysPart, Settings};
 use hookgate_manifest::{Diagnostic, Errors, Manifests, RuleHistory};
-use hookgate_policy::Policy;
+use hookgate_policy::{Dependency, Policy, SecretError};
 use hookgate_protocol::SigningKey;
+use tokio::sync::watch;
 
+use super::organization::{Directory, Organization};
 use crate::{
+    database::DatabaseChoice,
+    indexes::States,
+    rules::{WRONG_KIND, fits},
     watch::{LOOK_EVERY, Watch},
     worker::Worker,
 };
@@ -37,6 +43,10 @@ pub struct FileOptions {
     pub fingerprint_key: Option<String>,
     /// The memory that the process stays within, in bytes. The rules get a share of it.
     pub memory_limit: u64,
+    /// Which database it uses. Rules that need the conversation memory cannot run without one.
+    pub database: DatabaseChoice,
+    /// Where groups come from.
+    pub organization: Organization,
 }
 
 /// Resources from files, known to be valid.
@@ -50,6 +60,10 @@ pub struct Files {
     generated_secret: Option<String>,
     manifest_files: Watch,
     secret_file: Watch,
+    groups_file: Watch,
+    database: DatabaseChoice,
+    pub(super) directory: Arc<Directory>,
+    groups: watch::Receiver<Groups>,
     /// The files that held anything when `manifests` was read.
     filled: Vec<PathBuf>,
     /// Why the files' last state could not be read at all.
@@ -63,8 +77,10 @@ impl Files {
     pub fn load(options: FileOptions) -> Result<Self, Errors> {
         let one = |problem: String| Errors(vec![problem]);
         let manifest_files = Watch::new(options.paths);
+        let groups_file = Watch::new(options.organization.groups_file.iter().cloned().collect());
+        let has_database = options.database.under(&Settings::default()).is_some();
         let manifests = match manifest_files.paths.as_slice() {
-            [] => hookgate_manifest::starter_rules_enforcing(&options.enforce, false),
+            [] => hookgate_manifest::starter_rules_enforcing(&options.enforce, has_database),
             paths => hookgate_manifest::load(paths),
         }?;
         let (mut secret, secret_path) = match options.secret {
@@ -82,6 +98,10 @@ impl Files {
         let key = secret.clone().or(among_files).unwrap_or_default();
         let key = SigningKey::parse(&key).map_err(|error| one(error.to_string()))?;
 
+        let directory = Arc::new(Directory::new(options.organization, &server).map_err(one)?);
+        let mut groups = directory.latest.subscribe();
+        groups.mark_changed();
+
         let mut files = Self {
             manifests,
             signing_secret: secret.map(String::into_bytes),
@@ -93,11 +113,22 @@ impl Files {
             filled: filled(&manifest_files.paths),
             manifest_files,
             secret_file: Watch::new(secret_path.into_iter().collect()),
+            groups_file,
+            database: options.database,
+            directory,
+            groups,
             unreadable: Vec::new(),
             pending: (None, None),
         };
         let problems = files.resolve(None).concat();
         if problems.is_empty() { Ok(files) } else { Err(Errors(problems)) }
+    }
+
+    /// Reads the groups that rules name, if they come from Anthropic's API. At the start there are no last good members.
+    pub async fn fetch_groups(&self) -> Result<(), Errors> {
+        let mut problems = self.directory.fetch().await;
+        problems.dedup();
+        if problems.is_empty() { Ok(()) } else { Err(Errors(problems)) }
     }
 
     /// The signing secret, if nobody gave one.
@@ -118,6 +149,11 @@ impl Files {
     }
 
     pub(super) fn install(&mut self, worker: &Worker) -> Result<(), String> {
+        let groups = self.groups.borrow_and_update();
+        if groups.has_changed() && !groups.part.groups.is_empty() {
+            worker.install_groups(&groups.part);
+        }
+        drop(groups);
         let (keys, policy) = std::mem::take(&mut self.pending);
         if let Some(policy) = policy {
             worker.install_policy(policy);
@@ -126,15 +162,16 @@ impl Files {
     }
 
     pub(super) async fn follow(mut self: Box<Self>, worker: Arc<Worker>) {
+        let mut indexes = worker.indexes.subscribe();
         loop {
             tokio::time::sleep(LOOK_EVERY).await;
             worker.supply.lock().confirm();
             if self.manifest_files.paths.is_empty() && self.secret_file.paths.is_empty() {
                 continue;
             }
-            let worker = worker.clone();
+            let (worker, indexes_changed) = (worker.clone(), indexes.borrow_and_update().has_changed());
             let look = move || {
-                self.look(&worker);
+                self.look(&worker, indexes_changed);
                 self
             };
             let Ok(files) = tokio::task::spawn_blocking(look).await else { return };
@@ -142,9 +179,15 @@ impl Files {
         }
     }
 
-    fn look(&mut self, worker: &Worker) {
+    fn look(&mut self, worker: &Worker, indexes_changed: bool) {
+        if self.groups_file.has_changed() {
+            let read = self.directory.read_file();
+            worker.supply.lock().groups_refused =
+                read.inspect_err(|problem| tracing::error!("keeping the last good groups: {problem}")).is_err();
+        }
+        let knowledge_changed = indexes_changed || self.groups.borrow().has_changed();
         let (secret_changed, manifests_changed) = (self.secret_file.has_changed(), self.manifest_files.has_changed());
-        if !secret_changed && !manifests_changed {
+        if !secret_changed && !manifests_changed && !knowledge_changed {
             return;
         }
         if secret_changed {
@@ -158,8 +201,8 @@ impl Files {
                 tracing::warn!("no PolicyException applies until the files can be read again");
             }
         }
-        let running = worker.keyring();
-        let [mut key_problems, rule_problems] = self.resolve(running.as_ref().map(|keyring| &keyring.part));
+        let (keyring, indexes) = (worker.keyring(), worker.indexes.borrow().clone());
+        let [mut key_problems, rule_problems] = self.resolve(keyring.as_ref().map(|it| (&it.part, &indexes)));
         key_problems.extend(self.install(worker).err());
         for problem in self.unreadable.iter().chain(&key_problems).chain(&rule_problems) {
             tracing::error!("keeping the last good state: {problem}");
@@ -185,7 +228,8 @@ impl Files {
     }
 
     /// Leaves what has changed pending. Returns the problems with keys and with rules.
-    fn resolve(&mut self, running_keys: Option<&KeysPart>) -> [Vec<String>; 2] {
+    fn resolve(&mut self, running: Option<(&KeysPart, &States)>) -> [Vec<String>; 2] {
+        let (running_keys, indexes) = running.unzip();
         let server = match self.manifests.server() {
             Ok(server) => server.with_memory_limit(self.memory_limit),
             Err(problem) => return [vec![problem], Vec::new()],
@@ -197,7 +241,20 @@ impl Files {
         let signing_secret = self.signing_secret.as_deref();
         let (keys, key_problems) = server.keys(signing_secret, &self.fingerprint_key, running_keys);
         self.pending.0 = keys.filter(|keys| Some(keys) != running_keys);
-        let (rules, rule_problems) = server.resolve(signing_secret, &mut self.rules);
+        let wanted = server.groups(&self.rules.validation);
+        self.directory.wanted.send_if_modified(|names| std::mem::replace(names, wanted) != *names);
+        let settings = self.pending.0.as_ref().or(running_keys).map(|keys| &keys.settings);
+        let available = |dependency: &Dependency| match dependency {
+            Dependency::Memory if settings.is_none_or(|settings| self.database.under(settings).is_some()) => Ok(()),
+            Dependency::Memory => Err(SecretError::Invalid("the conversation memory needs a database".to_owned())),
+            // They are fetched before the worker starts.
+            Dependency::Group(_) if running.is_none() && self.directory.api().is_some() => Ok(()),
+            Dependency::Group(name) => self.directory.check(name),
+            Dependency::Table(name) | Dependency::Documents(name) => {
+                indexes.map_or(Ok(()), |indexes| check_index(name, dependency, indexes))
+            }
+        };
+        let (rules, rule_problems) = server.with_available(&available).resolve(signing_secret, &mut self.rules);
         let (key_problems, mut rule_problems) = (in_words(key_problems), in_words(rule_problems));
         if let Some(rules) = rules.filter(|rules| Some(rules) != self.rules.running.as_ref()) {
             match Policy::compile(&rules) {
@@ -206,6 +263,16 @@ impl Files {
             }
         }
         [key_problems, rule_problems]
+    }
+}
+
+/// Whether a rule that names this index can start in a worker that is running.
+fn check_index(name: &str, dependency: &Dependency, indexes: &States) -> Result<(), SecretError> {
+    match indexes.get(name).map_or((None, None), |state| (state.index.as_ref(), state.error.as_ref())) {
+        (Some(index), _) if fits(index, dependency) => Ok(()),
+        (Some(_), _) => Err(SecretError::Invalid(WRONG_KIND.to_owned())),
+        (None, Some(error)) => Err(SecretError::Missing(format!("DataIndex {name}: {error}"))),
+        (None, None) => Err(SecretError::Missing(format!("DataIndex {name} has not been loaded yet"))),
     }
 }
 

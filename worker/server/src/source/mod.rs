@@ -2,13 +2,18 @@
 
 mod files;
 mod operator;
+mod organization;
 mod parts;
 
 use std::sync::Arc;
 
 pub use files::{FileOptions, Files, SecretOrigin};
-use futures::{FutureExt, future::BoxFuture};
+use futures::{
+    FutureExt,
+    future::{BoxFuture, select},
+};
 pub use operator::Operator;
+pub use organization::Organization;
 
 use crate::worker::Worker;
 
@@ -26,8 +31,11 @@ impl Source {
         Ok(match self {
             Self::Operator(operator) => operator.follow(worker).boxed(),
             Self::Files(mut files) => {
+                // There is no other worker to serve in its place.
+                worker.allow_missing_indexes(true);
                 files.install(&worker)?;
-                files.follow(worker).boxed()
+                let organization = files.directory.clone().follow(worker.clone());
+                select(files.follow(worker).boxed(), organization.boxed()).map(drop).boxed()
             }
         })
     }

@@ -10,8 +10,8 @@ use std::{
 use backon::{BackoffBuilder, ConstantBuilder, ExponentialBuilder};
 use hookgate_http::with_causes;
 use hookgate_sync::{
-    Ack, AuditHealth, BundlesClient, HEARTBEAT, Hello, ROOTS_FILE, Report, SILENCE_LIMIT, Sighting, Traffic, Update,
-    report::Body,
+    Ack, AuditHealth, BundlesClient, HEARTBEAT, Hello, Indexes, MAX_MESSAGE_BYTES, ROOTS_FILE, Report, SILENCE_LIMIT,
+    Sighting, Traffic, Update, report::Body,
 };
 use tokio::{
     fs,
@@ -25,13 +25,15 @@ use tonic::{
 };
 
 use super::parts::Parts;
-use crate::worker::Worker;
+use crate::{indexes::describe, worker::Worker};
 
 /// The standby replica turns workers away, so about half of all tries fail in the best of times.
 const QUICK_TRIES: usize = 20;
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(2);
 /// A stream that is this old is replaced, in case it is stuck in a way that heartbeats do not show.
 const MAX_STREAM_AGE: Duration = Duration::from_secs(45 * 60);
+/// With no operator to say whether another pod has the data indexes, it is safer to serve without them than not at all.
+const ALONE_AFTER: Duration = Duration::from_secs(60);
 const QUEUED_REPORTS: usize = 64;
 
 type Failure = Box<dyn Error + Send + Sync>;
@@ -51,12 +53,18 @@ impl Operator {
         let mut link = Link { parts: Parts::new(worker.clone()), reported: Traffic::default(), worker };
         let mut pauses = pauses().enumerate();
         let mut last_logged = String::new();
+        let mut last_up = Instant::now();
         loop {
             link.worker.supply.lock().is_connected = Some(false);
             link.parts.read_mount(&self.bundle_dir).await;
             let began = Instant::now();
             let result = link.stream(&self).await;
             let was_up = link.worker.supply.lock().is_connected.replace(false) == Some(true);
+            if was_up {
+                last_up = Instant::now();
+            } else if last_up.elapsed() > ALONE_AFTER {
+                link.worker.allow_missing_indexes(true);
+            }
             if was_up && began.elapsed() > HEARTBEAT {
                 pauses = self::pauses().enumerate();
                 last_logged.clear();
@@ -85,7 +93,7 @@ impl Operator {
         let mut request = Request::new(ReceiverStream::new(reports));
         let token = read(self.token_file.clone()).await?;
         request.metadata_mut().insert("authorization", format!("Bearer {}", token.trim()).parse()?);
-        Ok(BundlesClient::new(channel).follow(request).await?.into_inner())
+        Ok(BundlesClient::new(channel).max_decoding_message_size(MAX_MESSAGE_BYTES).follow(request).await?.into_inner())
     }
 }
 
@@ -115,6 +123,8 @@ impl Link {
 
         let mut sightings = self.worker.sighting.subscribe();
         sightings.mark_changed();
+        let mut indexes = self.worker.indexes.subscribe();
+        indexes.mark_changed();
         let mut heartbeat = time::interval(HEARTBEAT);
         heartbeat.set_missed_tick_behavior(MissedTickBehavior::Delay);
         let mut heard = time::Instant::now();
@@ -124,6 +134,7 @@ impl Link {
             tokio::select! {
                 update = updates.message() => {
                     let Some(update) = update? else { return Ok(()) };
+                    self.worker.allow_missing_indexes(update.serve_without_indexes);
                     if let Some(part) = update.part {
                         let (kind, version) = (part.kind, part.version.clone());
                         report(Body::Ack(Ack { kind, version, refusal: self.parts.offer(part).await.err() }))?;
@@ -138,6 +149,10 @@ impl Link {
                     if let Some(seen) = sighting {
                         report(Body::Sighting(Sighting { fingerprint: seen.fingerprint, at_millis: seen.at.as_millisecond() }))?;
                     }
+                }
+                Ok(()) = indexes.changed() => {
+                    let states = indexes.borrow_and_update().iter().map(|(name, state)| describe(name, state)).collect();
+                    report(Body::Indexes(Indexes { states }))?;
                 }
                 _ = heartbeat.tick() => {
                     report(Body::Traffic(self.new_traffic()))?;

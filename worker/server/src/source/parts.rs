@@ -1,23 +1,33 @@
-//! The two parts of the bundle that a worker runs, wherever they came from.
+//! The parts of the bundle that a worker runs, wherever they came from.
 
-use std::{collections::HashMap, path::Path, sync::Arc};
+use std::{
+    collections::HashMap,
+    fs,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
-use hookgate_bundle::{KeysPart, RulesPart};
+use hookgate_bundle::{GroupsPart, KeysPart, RulesPart};
 use hookgate_policy::Policy;
 use hookgate_sync::{Content, Kind, Part};
 
-use crate::worker::Worker;
+use crate::{
+    watch::{Signs, signs_of},
+    worker::Worker,
+};
 
 pub(super) struct Parts {
     worker: Arc<Worker>,
     running: HashMap<Kind, Part>,
     /// What each mounted file held when it was last read.
     mounted: HashMap<Kind, Vec<u8>>,
+    /// How the shards of the groups looked. They are too large to read at each attempt to connect.
+    mounted_shards: Signs,
 }
 
 impl Parts {
     pub(super) fn new(worker: Arc<Worker>) -> Self {
-        Self { worker, running: HashMap::new(), mounted: HashMap::new() }
+        Self { worker, running: HashMap::new(), mounted: HashMap::new(), mounted_shards: Signs::new() }
     }
 
     pub(super) fn running(&self) -> Vec<Part> {
@@ -40,6 +50,7 @@ impl Parts {
 
     /// Runs what has changed in the mounted bundle, unless that lags behind the stream.
     pub(super) async fn read_mount(&mut self, folder: &Path) {
+        self.read_mounted_groups(folder).await;
         for (kind, file) in [(Kind::Keys, KeysPart::FILE), (Kind::Rules, RulesPart::FILE)] {
             let Ok(bytes) = tokio::fs::read(folder.join(file)).await else { continue };
             if self.mounted.get(&kind) == Some(&bytes) {
@@ -61,12 +72,31 @@ impl Parts {
         }
     }
 
+    async fn read_mounted_groups(&mut self, folder: &Path) {
+        let (folder, known) = (folder.to_owned(), self.mounted_shards.clone());
+        let read = move || {
+            let files = shard_files(&folder);
+            let signs = Some(signs_of(&files)).filter(|signs| *signs != known)?;
+            Some((signs, Part::from_shards(files.iter().filter_map(|file| fs::read(file).ok()))))
+        };
+        let Ok(Some((signs, part))) = tokio::task::spawn_blocking(read).await else { return };
+        self.mounted_shards = signs;
+        if let Some(part) = part.filter(|part| self.running.get(&Kind::Groups).is_none_or(|it| part.supersedes(it))) {
+            let result = self.install(part).await;
+            self.note(Kind::Groups, &result);
+        }
+    }
+
     async fn install(&mut self, part: Part) -> Result<(), String> {
         let worker = self.worker.clone();
         // Compiling a thousand rules must not hold up a connection thread.
         let install = move || -> Result<Part, String> {
             if part.kind() == Kind::Keys {
                 worker.install_keys(part.open().map_err(|error| error.to_string())?)?;
+            } else if part.kind() == Kind::Groups {
+                worker.install_groups(&part.open().map_err(|error| error.to_string())?);
+                // Only its version is of any further use.
+                return Ok(Part { payload: Default::default(), ..part });
             } else {
                 let rules = part.open().map_err(|error| error.to_string())?;
                 worker.install_policy(Policy::compile(&rules).map_err(|problem| problem.to_string())?);
@@ -86,7 +116,14 @@ impl Parts {
         match kind {
             Kind::Keys => supply.keys_refused = result.is_err(),
             Kind::Rules => supply.rules_refused = result.is_err(),
-            Kind::Groups | Kind::Unspecified => {}
+            Kind::Groups => supply.groups_refused = result.is_err(),
+            Kind::Unspecified => {}
         }
     }
+}
+
+fn shard_files(folder: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let shards = entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(GroupsPart::FILE));
+    shards.map(|entry| entry.path()).collect()
 }

@@ -10,11 +10,11 @@ use serde_json::json;
 
 use crate::{
     fake_operator::{FakeOperator, part},
-    harness::{BANNED, PATIENCE, Running, Setup, new_key, status, until, word_rule},
+    harness::{BANNED, PATIENCE, Running, Setup, new_key, status, until},
 };
 
 /// The first secret is the current one.
-fn keys(secrets: &[&str]) -> KeysPart {
+pub(crate) fn keys(secrets: &[&str]) -> KeysPart {
     let mut all = secrets.iter().map(|secret| {
         let fingerprint = SigningKey::parse(secret).unwrap().fingerprint().to_owned();
         Key { secret: Hidden((*secret).to_owned()), fingerprint, first_seen: None }
@@ -26,17 +26,21 @@ fn keys(secrets: &[&str]) -> KeysPart {
     part
 }
 
-fn rules(word: &str) -> RulesPart {
-    let id = RuleId { name: "word".to_owned(), namespace: "default".to_owned() };
-    let spec = serde_json::from_value(word_rule("word", word)["spec"].take()).unwrap();
-    RulesPart { digest: word.to_owned(), rules: vec![RuleRevision { id, generation: 1, spec }], ..RulesPart::default() }
+pub(crate) fn rules(word: &str) -> RulesPart {
+    RulesPart { digest: word.to_owned(), ..rules_matching(json!({"content": [{"terms": [word]}]})) }
 }
 
-fn start(operator: &FakeOperator) -> Running {
+pub(crate) fn rules_matching(conditions: serde_json::Value) -> RulesPart {
+    let id = RuleId { name: "word".to_owned(), namespace: "default".to_owned() };
+    let spec = serde_json::from_value(json!({"match": conditions})).unwrap();
+    RulesPart { rules: vec![RuleRevision { id, generation: 1, spec }], ..RulesPart::default() }
+}
+
+pub(crate) fn start(operator: &FakeOperator) -> Running {
     Setup { source: Some(operator.source()), ..Setup::default() }.start()
 }
 
-async fn reachable() -> (FakeOperator, Running) {
+pub(crate) async fn reachable() -> (FakeOperator, Running) {
     let operator = FakeOperator::start().await;
     operator.mount_roots();
     let server = start(&operator);

@@ -88,6 +88,10 @@ impl Stream {
         timeout(PATIENCE, picked).await.unwrap()
     }
 
+    pub(crate) async fn allow_missing_indexes(&self) {
+        self.updates.send(Ok(Update { part: None, serve_without_indexes: true })).await.unwrap();
+    }
+
     /// Sends a part, and returns the worker's refusal if any.
     pub(crate) async fn offer(&mut self, part: Part) -> Option<String> {
         self.updates.send(Ok(Update { part: Some(part.clone()), ..Update::default() })).await.unwrap();

@@ -1,9 +1,9 @@
 //! Following edits to files.
 
-use hookgate_server::{Certificate, FileOptions, Files, SecretOrigin, Source};
+use hookgate_server::{Certificate, Files, SecretOrigin, Source};
 use serde_json::{Value, json};
 
-use crate::harness::{BANNED, Setup, endpoint, new_key, resource, until, word_rule};
+use crate::harness::{BANNED, Setup, endpoint, file_options, new_key, resource, until, word_rule};
 
 const REFUSED: &str = r#"bundle_refused{part="rules"}"#;
 
@@ -57,13 +57,7 @@ async fn a_file_that_is_emptied_keeps_its_rules_until_it_is_deleted() {
         std::fs::write(file(word), word_rule(word, word).to_string()).unwrap();
     }
     let (secret, key) = new_key();
-    let options = FileOptions {
-        enforce: Vec::new(),
-        paths: vec![folder.path().into()],
-        secret: SecretOrigin::Given(secret),
-        fingerprint_key: None,
-        memory_limit: 512 << 20,
-    };
+    let options = file_options(vec![folder.path().into()], SecretOrigin::Given(secret));
     let source = Some(Source::Files(Box::new(Files::load(options).unwrap())));
     let server = Setup { source, ..Setup::default() }.start();
     let is_enforced = async || server.send(&key, BANNED).await.unwrap().is_deny();
@@ -80,13 +74,7 @@ async fn a_file_that_is_emptied_keeps_its_rules_until_it_is_deleted() {
 fn at_the_start_every_problem_is_an_error() {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, format!("{}\n---\n{}", broken_rule("one"), broken_rule("two"))).unwrap();
-    let options = FileOptions {
-        enforce: Vec::new(),
-        paths: vec![file.path().into()],
-        secret: SecretOrigin::Manifests,
-        fingerprint_key: None,
-        memory_limit: 512 << 20,
-    };
+    let options = file_options(vec![file.path().into()], SecretOrigin::Manifests);
     let errors = Files::load(options).err().unwrap().to_string();
     assert!(errors.contains("one") && errors.contains("two") && errors.contains("patterns[0]"), "{errors}");
 }

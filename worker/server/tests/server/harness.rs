@@ -9,8 +9,12 @@ use std::{
 };
 
 use hookgate_caller::{Caller, Delivery, Failure, FailureClass, Http, Target, Trust, frames};
+use hookgate_database::Address;
 use hookgate_protocol::{SigningKey, Verdict};
-use hookgate_server::{Certificate, Config, FileOptions, Files, Limits, SecretOrigin, Server, Source, bind, listen};
+use hookgate_server::{
+    Certificate, Config, DatabaseChoice, FileOptions, Files, Limits, Organization, SecretOrigin, Server, Source, bind,
+    listen,
+};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -18,6 +22,7 @@ use crate::raw::Raw;
 
 /// What [`word_rule`] denies.
 pub(crate) const BANNED: &str = "bluebird";
+pub(crate) const FINGERPRINT_KEY: &str = "shared by all replicas";
 pub(crate) const BOTH: [Http; 2] = [Http::One, Http::Two];
 /// Far more than anything takes, even on a loaded machine.
 pub(crate) const PATIENCE: Duration = Duration::from_secs(60);
@@ -78,12 +83,26 @@ pub(crate) async fn until(what: &str, mut holds: impl AsyncFnMut() -> bool) {
     }
 }
 
+pub(crate) fn file_options(paths: Vec<PathBuf>, secret: SecretOrigin) -> FileOptions {
+    FileOptions {
+        enforce: Vec::new(),
+        paths,
+        secret,
+        fingerprint_key: None,
+        memory_limit: 512 << 20,
+        database: DatabaseChoice::Fixed(None),
+        organization: Organization::default(),
+    }
+}
+
 /// How to start a server.
 pub(crate) struct Setup {
     /// By default an [`endpoint`] and a rule against [`BANNED`]. Empty for the starter rules.
     pub(crate) resources: Vec<Value>,
     pub(crate) limits: Limits,
     pub(crate) certificate: Option<Certificate>,
+    pub(crate) database: Option<Address>,
+    pub(crate) organization: Organization,
     /// In place of the files.
     pub(crate) source: Option<Source>,
 }
@@ -105,9 +124,17 @@ impl Setup {
             process_bytes: usize::MAX,
             header_timeout: PATIENCE,
             body_timeout: 2 * PATIENCE,
+            database_wait: PATIENCE,
             ..Limits::for_memory(512 << 20)
         };
-        Self { resources, limits, certificate: Some(Certificate::self_signed().unwrap()), source: None }
+        Self {
+            resources,
+            limits,
+            certificate: Some(Certificate::self_signed().unwrap()),
+            database: None,
+            organization: Organization::default(),
+            source: None,
+        }
     }
 
     pub(crate) fn start(self) -> Running {
@@ -116,19 +143,14 @@ impl Setup {
         let (rules_file, secret_file) = (folder.path().join("rules.yaml"), folder.path().join("secret"));
         std::fs::write(&rules_file, yaml(&self.resources)).unwrap();
         std::fs::write(&secret_file, &secret).unwrap();
+        let database = DatabaseChoice::EndpointOr(self.database);
         let source = self.source.unwrap_or_else(|| {
             let paths = if self.resources.is_empty() { Vec::new() } else { vec![rules_file.clone()] };
             let secret = SecretOrigin::File(secret.clone(), secret_file.clone());
-            Source::Files(Box::new(
-                Files::load(FileOptions {
-                    enforce: Vec::new(),
-                    paths,
-                    secret,
-                    fingerprint_key: None,
-                    memory_limit: 512 << 20,
-                })
-                .unwrap(),
-            ))
+            let (database, organization) = (database.clone(), self.organization);
+            let fingerprint_key = Some(FINGERPRINT_KEY.to_owned());
+            let options = FileOptions { database, organization, fingerprint_key, ..file_options(paths, secret) };
+            Source::Files(Box::new(Files::load(options).unwrap()))
         });
         let any_port = ([127, 0, 0, 1], 0).into();
         let (socket, admin) = (bind(any_port).unwrap(), listen(any_port).unwrap());
@@ -136,7 +158,8 @@ impl Setup {
         let (address, admin_address) = (socket.local_addr().unwrap(), admin.local_addr().unwrap());
         let output = Output::default();
         let config = Config {
-            database: hookgate_server::DatabaseChoice::EndpointOr(None),
+            database,
+            index_folder: folder.path().join("indexes"),
             socket,
             admin_listener: Some(admin),
             certificate: self.certificate,
@@ -208,6 +231,10 @@ impl Running {
 
     pub(crate) async fn denies(&self, text: &str) -> bool {
         self.send(&self.key, text).await.unwrap().is_deny()
+    }
+
+    pub(crate) async fn judge(&self, frame: &Value) -> Verdict {
+        self.caller(Http::One).send(&self.key, frame).await.unwrap()
     }
 
     pub(crate) fn edit(&self, resources: &[Value]) {

@@ -3,12 +3,16 @@
 
 mod connections;
 mod control_plane;
+mod conversations;
 mod drain;
 mod external;
 mod fake_operator;
 mod files;
+mod groups;
 mod hang_ups;
 mod harness;
+mod indexes;
+mod people;
 mod pressure;
 mod protocol;
 mod raw;

@@ -1,0 +1,55 @@
+//! The rules in force, with the groups and data indexes that they name.
+//!
+//! The three arrive apart and in any order. They are swapped in as one, so that a frame never meets a rule whose group
+//! has just gone.
+
+use std::sync::Arc;
+
+use hookgate_index::{Index, Kind};
+use hookgate_policy::{Dependency, Groups, Knowledge, Policy};
+
+pub(crate) const WRONG_KIND: &str = "`records` needs an index of a table, and `passages` one of documents";
+
+/// What judges a frame.
+pub(crate) struct Rules {
+    pub(crate) policy: Arc<Policy>,
+    pub(crate) knowledge: Knowledge,
+    /// Those that the policy names and that are absent, or of the other kind.
+    pub(crate) missing_indexes: Vec<String>,
+    pub(crate) lacks_groups: bool,
+}
+
+/// The latest of each thing that [`Rules`] are made of.
+#[derive(Default)]
+pub(crate) struct Ingredients {
+    pub(crate) policy: Option<Arc<Policy>>,
+    pub(crate) knowledge: Knowledge,
+    /// They wait here while they lack a group that the policy still names.
+    pub(crate) next_groups: Option<Groups>,
+}
+
+impl Ingredients {
+    pub(crate) fn combine(&mut self) -> Option<Rules> {
+        let (policy, knowledge) = (self.policy.clone()?, &mut self.knowledge);
+        let named = || policy.dependencies().iter().filter_map(Dependency::group);
+        let loses_none = |next: &mut Groups| named().all(|name| next.knows(name) || !knowledge.groups.knows(name));
+        if let Some(next) = self.next_groups.take_if(loses_none) {
+            knowledge.groups = Arc::new(next);
+        }
+        let lacks_groups = !named().all(|name| knowledge.groups.knows(name));
+        let missing = policy.dependencies().iter().filter_map(|dependency| {
+            let name = dependency.index()?;
+            knowledge.indexes.get(name).is_none_or(|index| !fits(index, dependency)).then(|| name.to_owned())
+        });
+        let missing_indexes = missing.collect();
+        Some(Rules { policy, knowledge: knowledge.clone(), missing_indexes, lacks_groups })
+    }
+}
+
+/// Whether the index is of the kind that a rule needs.
+pub(crate) fn fits(index: &Index, dependency: &Dependency) -> bool {
+    matches!(
+        (index.kind(), dependency),
+        (Kind::Table, Dependency::Table(_)) | (Kind::Documents, Dependency::Documents(_))
+    )
+}
