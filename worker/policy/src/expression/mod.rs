@@ -15,6 +15,7 @@ pub(crate) use cost::Estimate;
 use hookgate_detect::Regex;
 
 use self::relevance::FindingLoops;
+pub(crate) use self::relevance::NameFilter;
 
 const LATE: &str = "the deadline passed";
 

@@ -12,6 +12,9 @@ use cel::{
     common::ast::{ComprehensionExpr, EntryExpr, Expr, operators as op},
 };
 
+use super::Expression;
+use crate::location::Location;
+
 const FINDINGS: &str = "findings";
 
 pub(crate) struct FindingLoops<'a> {
@@ -38,14 +41,42 @@ impl<'a> FindingLoops<'a> {
 
     /// False only if no finding whose `field` is `value` can change the result.
     pub(crate) fn may_heed(&self, field: &str, value: &str) -> bool {
+        self.may_heed_all(&[(field, value)])
+    }
+
+    fn may_heed_all(&self, fields: &[(&str, &str)]) -> bool {
         let Some(loops) = &self.loops else { return true };
         loops.iter().any(|each| {
             let mut context = Context::with_env(self.env.clone());
             let Ok(before) = context.resolve(&each.accu_init) else { return true };
             context.add_variable_from_value(&each.accu_var, before.clone());
-            context.add_variable_from_value(&each.iter_var, HashMap::from([(field, value)]));
+            context.add_variable_from_value(&each.iter_var, HashMap::<&str, &str>::from_iter(fields.iter().copied()));
             !context.resolve(&each.loop_step).is_ok_and(|after| after == before)
         })
+    }
+}
+
+/// Rules findings out by their file or tool. Those are known only once a frame is read, unlike detectors and places.
+pub(crate) struct NameFilter {
+    expression: Arc<Expression>,
+    /// The answer for most blocks, which have neither.
+    heeds_unnamed: bool,
+}
+
+impl NameFilter {
+    /// None if the expression cannot rule anything out in this way.
+    pub(crate) fn of(expression: &Arc<Expression>) -> Option<Self> {
+        let reads_names = ["file", "tool"].iter().any(|field| expression.fields.contains(*field));
+        let loops = Some(expression.loops_over_findings()).filter(|it| reads_names && it.loops.is_some())?;
+        Some(Self { heeds_unnamed: loops.may_heed_all(&[("file", ""), ("tool", "")]), expression: expression.clone() })
+    }
+
+    /// False only if no finding at this location can change the result.
+    pub(crate) fn may_heed(&self, location: &Location) -> bool {
+        match [&location.file, &location.tool].map(|name| name.as_deref().unwrap_or_default()) {
+            ["", ""] => self.heeds_unnamed,
+            [file, tool] => self.expression.loops_over_findings().may_heed_all(&[("file", file), ("tool", tool)]),
+        }
     }
 }
 

@@ -280,6 +280,9 @@ impl<'a> Collector<'a> {
             facts.add_ignored(id, &location, values);
         }
         for (id, values) in seen.with_lines(text, has_gutter) {
+            if self.pass.search.entries[id].names.as_ref().is_some_and(|names| !names.may_heed(&location)) {
+                continue;
+            }
             let hit = Hit { location: location.clone(), values, is_optional: !query.requires(id) };
             match block.kind {
                 BlockKind::ToolUse { .. } => facts.add_in_call(id, hit),

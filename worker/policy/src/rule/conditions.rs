@@ -1,6 +1,6 @@
 //! The conditions of a rule or an exception.
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use hookgate_bundle::SecretValue;
 use hookgate_crds::{self as crds, Event, Match, Place};
@@ -40,7 +40,7 @@ pub(crate) struct Conditions {
     pub(crate) attachment: Option<AttachmentCondition>,
     pub(crate) tool: Option<ToolCondition>,
     pub(crate) after: Vec<Earlier>,
-    pub(crate) expression: Option<Expression>,
+    pub(crate) expression: Option<Arc<Expression>>,
     /// The entries whose findings the expression sees.
     pub(crate) listed: Vec<EntryId>,
     pub(crate) external: Option<External>,
@@ -74,12 +74,12 @@ impl Conditions {
     /// Whether they ask which recipients the person named.
     pub(crate) fn reads_names(&self) -> bool {
         self.tool.as_ref().is_some_and(ToolCondition::reads_names)
-            || self.expression.as_ref().is_some_and(Expression::reads_names)
+            || self.expression.as_ref().is_some_and(|expression| expression.reads_names())
     }
 
     /// Whether there is an expression that asks what the calls would do.
     pub(crate) fn reads_steps(&self) -> bool {
-        self.expression.as_ref().is_some_and(Expression::reads_steps)
+        self.expression.as_ref().is_some_and(|expression| expression.reads_steps())
     }
 }
 
@@ -101,9 +101,10 @@ impl Scope<'_> {
         let after = after.filter_map(|(index, entry)| self.after(&format!("{field}.after[{index}]"), entry)).collect();
         let groups = spec.groups.as_ref().map(|groups| self.groups(&format!("{field}.groups"), groups, side));
         let expression = spec.expression.as_ref();
-        let expression =
-            expression.and_then(|text| self.check(&format!("{field}.expression"), Expression::compile(text)));
-        for dependency in expression.iter().flat_map(dependencies_of) {
+        let expression = expression
+            .and_then(|text| self.check(&format!("{field}.expression"), Expression::compile(text)))
+            .map(Arc::new);
+        for dependency in expression.as_deref().into_iter().flat_map(dependencies_of) {
             self.depend(&format!("{field}.expression"), dependency);
         }
         let reads = |variable| expression.as_ref().is_some_and(|expression| expression.reads(variable));
@@ -127,8 +128,10 @@ impl Scope<'_> {
                 .as_ref()
                 .map(|spec| self.attachment(&format!("{field}.attachment"), spec, side)),
             tool: spec.tool.as_ref().map(|tool| self.tool(&format!("{field}.tool"), tool, side)),
-            listed: match &expression {
-                Some(expression) if reads("findings") => self.listed(field, &spec.content, expression),
+            listed: match (&expression, &spec.expression) {
+                (Some(expression), Some(source)) if reads("findings") => {
+                    self.listed(field, &spec.content, expression, source)
+                }
                 _ => Vec::new(),
             },
             expression,

@@ -1,5 +1,7 @@
 //! Compiles content entries.
 
+use std::sync::Arc;
+
 use hookgate_crds::{Content, Passages, Per, Records};
 use hookgate_detect::{DetectorId, MatcherId, Regex, ScannerBuilder};
 use hookgate_index::Wanted;
@@ -10,7 +12,7 @@ use super::{
 };
 use crate::{
     Dependency,
-    expression::Expression,
+    expression::{Expression, NameFilter},
     glob::{GlobKind, Globs},
     lints,
     vocabulary::{ALL_PLACES, PASSAGE, PATTERN, PLACES, RECORD, TERM, detectors},
@@ -39,26 +41,35 @@ impl Scope<'_> {
         }
         // The same value in every place must not crowd out the distinct ones.
         let needed = if spec.per == Per::Conversation { min_count * PLACES.len() } else { min_count };
-        self.entry(field, spec, needed.max(EVIDENCE_VALUES))
+        self.entry(field, spec, needed.max(EVIDENCE_VALUES), None)
     }
 
     /// The entries behind an expression's `findings`: those of `specs`, or of all detectors if there are none.
-    pub(super) fn listed(&mut self, field: &str, specs: &[Content], expression: &Expression) -> Vec<EntryId> {
+    pub(super) fn listed(
+        &mut self,
+        field: &str,
+        specs: &[Content],
+        expression: &Arc<Expression>,
+        source: &str,
+    ) -> Vec<EntryId> {
         let everything = [Content { detectors: vec!["*".into()], ..Content::default() }];
         let specs = if specs.is_empty() { &everything } else { specs };
         let reported = self.compiler.problems.len();
         let specs = specs.iter().filter_map(|spec| narrowed(spec, expression));
-        let entries = specs.map(|spec| self.entry(field, &spec, LISTED_VALUES)).collect();
+        let names = || NameFilter::of(expression).map(|filter| (filter, source));
+        let entries = specs.map(|spec| self.entry(field, &spec, LISTED_VALUES, names())).collect();
         // The entries themselves have already reported whatever is wrong with them.
         self.compiler.problems.truncate(reported);
         entries
     }
 
-    fn entry(&mut self, field: &str, spec: &Content, capacity: usize) -> EntryId {
+    /// `names` comes with the text of its expression, which tells the entry from others.
+    fn entry(&mut self, field: &str, spec: &Content, capacity: usize, names: Option<(NameFilter, &str)>) -> EntryId {
+        let (names, source) = names.unzip();
         let secret_terms = self.list(&format!("{field}.termsFrom"), spec.terms_from.as_ref());
         let indexes = self.index_searches(field, spec);
         let mut identity = blake3::Hasher::new();
-        let written = serde_json::to_writer(&mut identity, &(spec, &secret_terms, capacity));
+        let written = serde_json::to_writer(&mut identity, &(spec, &secret_terms, capacity, source));
         self.check(field, written);
         let identity = identity.finalize();
         if let Some(shared) = self.compiler.entry_ids.get(&identity) {
@@ -88,7 +99,9 @@ impl Scope<'_> {
             is_plain: has_only_detectors(spec)
                 && spec.near.is_none()
                 && ignore.patterns.is_empty()
-                && ignore.paths.is_empty(),
+                && ignore.paths.is_empty()
+                && names.is_none(),
+            names,
         };
         self.compiler.entries.push(entry);
         self.compiler.entry_ids.insert(identity, id);

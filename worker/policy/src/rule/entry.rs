@@ -6,6 +6,7 @@ use hookgate_detect::{Regex, Scanner};
 use hookgate_index::Wanted;
 
 use crate::{
+    expression::NameFilter,
     fingerprint::Fingerprint,
     glob::Globs,
     vocabulary::{PASSAGE, PLACES, RECORD},
@@ -56,6 +57,8 @@ pub(crate) struct Entry {
     pub(crate) examples: bool,
     /// The terms, and the most characters between one of them and a finding.
     pub(crate) near: Option<(Scanner, usize)>,
+    /// For the entry behind an expression's `findings`.
+    pub(crate) names: Option<NameFilter>,
     pub(crate) ignored_patterns: Vec<Regex>,
     pub(crate) ignored_paths: Globs,
     pub(crate) ignored_fingerprints: HashSet<Fingerprint>,

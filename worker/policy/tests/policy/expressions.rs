@@ -120,6 +120,8 @@ fn findings_that_cannot_matter_do_not_fill_the_list() {
         "!findings.all(f, f.detector.startsWith('contact/'))",
         "findings.filter(f, f.detector.matches('^iban$')).size() == 1",
         "findings.exists_one(f, f.place == 'user_text')",
+        "findings.exists(f, f.file != 'people.csv')",
+        "findings.exists(f, !f.file.endsWith('.csv') && f.tool == '')",
         "findings.exists(f, f.detector == 'iban' && !findings.exists(g, g.detector == 'payment-card'))",
     ] {
         let policy = policy(&[&rule_of(expression)]);
@@ -130,6 +132,17 @@ fn findings_that_cannot_matter_do_not_fill_the_list() {
     assert!(denies(&ibans, &blocks(vec![file(&format!("{emails}{iban}"))])));
     let counted = judge(&policy(&[&rule_of("findings.size() == 1")]), &blocks(vec![file(&emails)]));
     assert_eq!(counted.failures[0].detail, "10,000 findings or more");
+}
+
+#[test]
+fn rules_that_ask_about_different_files_each_see_their_own() {
+    let file = |name: &str| compose::attachment(Some(name), "text/plain", 1, Some(CARD));
+    let about = |name: &str| rule_of(&format!("findings.exists(f, f.file == '{name}')"));
+    let policy = policy(&[&about("a.txt"), &about("b.txt")]);
+    assert!(!denies(&policy, &blocks(vec![file("c.txt"), compose::text(CARD)])));
+    for name in ["a.txt", "b.txt"] {
+        assert!(denies(&policy, &blocks(vec![file("c.txt"), file(name)])), "{name}");
+    }
 }
 
 #[test]
