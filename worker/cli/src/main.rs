@@ -10,6 +10,7 @@ mod doctor;
 mod drill;
 mod except;
 mod index;
+mod indexes;
 mod input;
 mod kept_key;
 mod lookup;

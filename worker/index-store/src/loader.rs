@@ -3,6 +3,7 @@
 use std::{fs::File, path::PathBuf, sync::Arc, time::Duration};
 
 use hookgate_audit::archive::Address;
+use hookgate_bundle::IndexSettings;
 use hookgate_index::{Index, Key};
 use memmap2::Mmap;
 use object_store::ObjectMeta;
@@ -21,6 +22,16 @@ pub struct Source {
     pub key: String,
     /// In bytes.
     pub max_size: u64,
+}
+
+impl From<&IndexSettings> for Source {
+    fn from(settings: &IndexSettings) -> Self {
+        let options = settings.options.iter().map(|(name, value)| (name.clone(), value.0.clone())).collect();
+        // The settings do not say which options came from Secrets.
+        let secrets = settings.options.values().map(|value| value.0.clone()).collect();
+        let address = Address { url: settings.url.clone(), options, secrets, ca_bundle: settings.ca_bundle.clone() };
+        Self { address, key: settings.key.0.clone(), max_size: settings.max_size }
+    }
 }
 
 /// How things stand after an attempt.

@@ -8,7 +8,7 @@ use std::{
 };
 
 use hookgate_bundle::Settings;
-use hookgate_policy::{Disposition, Policy, ScanFinding};
+use hookgate_policy::{Disposition, Indexed, Knowledge, Policy, ScanFinding};
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -22,6 +22,7 @@ const MAX_MASK_CHARS: usize = 24;
 
 pub(super) struct Search {
     pub(super) policy: Policy,
+    pub(super) knowledge: Knowledge,
     pub(super) settings: Settings,
     /// The most findings to list for one file, of those that count and of the others.
     pub(super) limit: usize,
@@ -61,6 +62,16 @@ pub(super) struct Finding {
     pub(super) ignored: Option<&'static str>,
     /// Only with a key: without one, a card number could be found from it by trying them all.
     pub(super) fingerprint: Option<String>,
+    #[serde(flatten)]
+    pub(super) indexed: Option<InIndex>,
+}
+
+/// Where a record or a passage is from.
+#[derive(Serialize)]
+pub(super) struct InIndex {
+    pub(super) index: String,
+    pub(super) row: Option<u64>,
+    pub(super) document: Option<String>,
 }
 
 impl Search {
@@ -91,8 +102,10 @@ impl Search {
             if group.is_empty() {
                 return Ok(Outcome::Scanned(scanned));
             }
-            let found: Vec<_> =
-                group.par_iter().map(|it| self.policy.scan(&it.text, path, &self.settings, None)).collect();
+            let found: Vec<_> = group
+                .par_iter()
+                .map(|it| self.policy.scan(&it.text, path, &self.settings, Some(&self.knowledge)))
+                .collect();
             for (window, found) in group.iter().zip(found) {
                 self.gather(window, found, &mut straddling, &mut scanned);
             }
@@ -126,10 +139,15 @@ impl Search {
                 line: position.line,
                 column: position.column,
                 detector: finding.detector,
-                masked: mask(window.text.get(start..end).unwrap_or_default()),
+                masked: match finding.indexed {
+                    // The start of a row may be a whole short cell.
+                    Some(_) => "*".repeat(MAX_MASK_CHARS),
+                    None => mask(window.text.get(start..end).unwrap_or_default()),
+                },
                 rules: finding.rules.iter().map(|rule| rule.id.name.clone()).collect(),
                 ignored,
                 fingerprint: has_key.then(|| finding.fingerprint.to_string()),
+                indexed: finding.indexed.map(|Indexed { index, row, document }| InIndex { index, row, document }),
             });
         }
     }

@@ -23,6 +23,7 @@ use self::{
 };
 use crate::{
     command::Exit,
+    indexes,
     rules::{self, FingerprintArgs},
     terminal,
 };
@@ -77,7 +78,9 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<Exit> {
     let searches = offline.rules.rules.iter().any(|rule| !rule.spec.conditions.content.is_empty());
     ensure!(searches, "no rule has `content` to search for; try other rules with `hookgate send`");
 
-    let search = Search { policy: Policy::compile(&offline.rules)?, settings: offline.settings, limit: args.limit };
+    let policy = Policy::compile(&offline.rules)?;
+    let knowledge = indexes::load(&policy, &offline.settings)?;
+    let search = Search { policy, knowledge, settings: offline.settings, limit: args.limit };
     let mut output = Output::new(terminal::stdout(), args.format)?;
     let mut entries = paths.iter().flat_map(|path| walk(path)).peekable();
     while entries.peek().is_some() {

@@ -7,7 +7,7 @@ use hookgate_audit::record::spell_out_controls;
 use indicatif::DecimalBytes;
 use serde::Serialize;
 
-use super::file::{Finding, Outcome, Scanned, Skip};
+use super::file::{Finding, InIndex, Outcome, Scanned, Skip};
 use crate::{
     command::Exit,
     terminal::{self, Colors, counted, plain},
@@ -97,7 +97,12 @@ impl<W: Write> Output<W> {
     }
 
     fn line(&mut self, file: &str, finding: &Finding) -> std::io::Result<()> {
-        let Finding { line, column, detector, masked, rules, ignored, fingerprint } = finding;
+        let Finding { line, column, detector, masked, rules, ignored, fingerprint, indexed } = finding;
+        let masked = match indexed {
+            Some(InIndex { index, row: Some(row), .. }) => &format!("row {row} of {index}"),
+            Some(InIndex { index, document: Some(document), .. }) => &format!("from {document} in {index}"),
+            _ => masked,
+        };
         let (place, masked) = (format!("{}:{line}:{column}:", plain(file)), plain(masked));
         let rules = terminal::first_few(rules, rules.len() as u64);
         let fingerprint = fingerprint.as_ref().map(|fingerprint| format!(" {fingerprint}")).unwrap_or_default();

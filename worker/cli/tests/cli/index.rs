@@ -12,7 +12,7 @@ use zip::{ZipWriter, write::SimpleFileOptions};
 
 use crate::{
     hookgate,
-    workspace::{Ran, Workspace},
+    workspace::{Ran, Workspace, rule},
 };
 
 const TO: &str = "--key-file key --output out.hgx";
@@ -209,4 +209,55 @@ fn files_without_text_are_named_and_templates_are_subtracted() {
     assert!(ran.code == 0 && ran.out.contains("Left out 5 files"), "{ran:?}");
     assert_eq!(found(&workspace, Wanted::Passages { min_words: 16 }, MINUTES), ["board/minutes.pdf"]);
     assert!(found(&workspace, Wanted::Passages { min_words: 16 }, notice).is_empty());
+}
+
+#[test]
+fn scan_names_the_row_or_document_and_refuses_an_index_that_it_cannot_use() {
+    let workspace = workspace();
+    let url = format!("file://{}", workspace.write("minutes.md", MINUTES).with_file_name("out.hgx").display());
+    let scan = |key: &str, content: &str| {
+        let head = "---\napiVersion: hookgate.dev/v1alpha1\nmetadata: {name: ours}\nkind:";
+        let rules = [
+            format!(
+                "apiVersion: v1\nkind: Secret\nmetadata: {{name: ours}}\nstringData: {{key: {}}}\n",
+                key.repeat(32)
+            ),
+            format!("{head} SecretRef\nspec: {{type: Token, secret: {{name: ours, key: key}}}}\n"),
+            format!("{head} DataIndex\nspec: {{url: '{url}', keyRef: ours}}\n"),
+            rule("leaks", &format!("match: {{content: [{content}]}}")),
+        ];
+        workspace.write("rules.yaml", rules.concat());
+        workspace.run("scan --rules rules.yaml prompt")
+    };
+    let refuses = |ran: Ran, why: &str| assert!(ran.code == 2 && ran.err.contains(why), "{ran:?}");
+    workspace.write("prompt", format!("Hello\nIs 5500 3100 Oliver Ashford's?\n{MINUTES}"));
+    let (records, passages) = ("{records: {from: ours}}", "{passages: {from: ours, minWords: 16}}");
+    refuses(scan("k", records), "there is no object");
+
+    table(&workspace, CLEAN);
+    assert_eq!(scan("k", records).out, "prompt:2:4: record row 2 of ours (leaks)\n");
+    let report = workspace.json("scan --rules rules.yaml prompt");
+    assert!(report["findings"][0]["row"] == 2 && !report.to_string().contains("55"), "{report}");
+    refuses(scan("x", records), "built with another key");
+    refuses(scan("k", passages), "holds a table");
+
+    workspace.run(&format!("index documents minutes.md {TO}"));
+    let ran = scan("k", passages);
+    assert!(ran.code == 1 && ran.out.ends_with(": passage from minutes.md in ours (leaks)\n"), "{ran:?}");
+}
+
+#[test]
+fn check_runs_tests_with_rows_groups_and_history_and_fetches_nothing() {
+    let workspace = workspace();
+    let conditions = "content: [{records: {from: ours}}], groups: {notIn: [Sales]}, after: [{outsideContent: true}]";
+    let case = |rest: &str| format!("{{text: Oliver Ashford 55003100, rows: [[Oliver Ashford, '55003100']], {rest}}}");
+    let history = "history: [{toolCall: {name: WebFetch, input: {url: 'https://example.net'}}, result: Hello}]";
+    let tests = [
+        case(&format!("{history}, groups: [Legal], expect: Deny")),
+        case(&format!("{history}, groups: [Sales], expect: Allow")),
+        case("groups: [Legal], expect: Allow"),
+    ];
+    workspace.write("rules.yaml", rule("leaks", &format!("match: {{{conditions}}}, tests: [{}]", tests.join(", "))));
+    let ran = workspace.run("check rules.yaml");
+    assert!(ran.code == 0 && ran.out.contains("3 tests passed"), "{ran:?}");
 }
