@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use hookgate_bundle::Hidden;
 use hookgate_crds::Content;
 use hookgate_manifest::{Manifests, ObjectKind, Offline};
+use hookgate_policy::Groups;
 
 use crate::kept_key;
 
@@ -17,8 +18,8 @@ pub(crate) struct FingerprintArgs {
 
 impl FingerprintArgs {
     /// Resolves the files, with the key from the flag if there is one.
-    pub(crate) fn resolve(&self, manifests: &Manifests) -> anyhow::Result<Offline> {
-        let mut offline = manifests.offline()?;
+    pub(crate) fn resolve(&self, manifests: &Manifests, groups: &Groups) -> anyhow::Result<Offline> {
+        let mut offline = manifests.offline_with(groups)?;
         if let Some(path) = &self.fingerprint_key_file {
             offline.settings.fingerprint_key = Hidden(kept_key::read_file(path)?);
         } else if offline.settings.fingerprint_key.0.is_empty() && with_fingerprints(&offline).next().is_some() {

@@ -12,7 +12,8 @@ pub fn grouped(number: impl TryInto<u64>) -> String {
 
 /// A number with its noun, as in `1 rule` and `2,000 rules`.
 pub fn counted(count: u64, noun: &str) -> String {
-    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+    let plural = if noun.ends_with('x') { "es" } else { "s" };
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { plural })
 }
 
 /// Every template's escaper. Besides markup it spells out control characters, which could turn a name around.

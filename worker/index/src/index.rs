@@ -22,6 +22,7 @@ impl Index {
     /// Checks every byte against the key.
     pub fn open(bytes: impl AsRef<[u8]> + Send + Sync + 'static, key: &Key) -> Result<Self, OpenError> {
         let layout = Layout::check(bytes.as_ref(), key)?;
+        crate::letters::prepare();
         let ends = layout.header.summary.documents.iter().scan(0u32, |end, document| {
             *end = end.saturating_add(document.shingles);
             Some(*end)

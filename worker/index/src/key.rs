@@ -1,5 +1,7 @@
 //! The key of an index, and what is derived from it.
 
+use std::hash::Hasher;
+
 use siphasher::sip::SipHasher13;
 
 /// The fewest characters of a key.
@@ -43,14 +45,18 @@ impl Key {
     /// Everything that an index stores of a value is taken from this.
     #[inline]
     pub(crate) fn hash(&self, plain: u64) -> Keyed {
-        Keyed(self.sip.hash(&plain.to_le_bytes()))
+        let mut sip = self.sip;
+        sip.write_u64(plain);
+        Keyed(sip.finish())
     }
 
     /// What a slot holds if it has this value. It differs from slot to slot, so that nobody can count equal cells. It is
     /// never zero, and its lowest bit is free.
     pub(crate) fn check(&self, value: Keyed, slot: u32) -> u32 {
-        let both = u128::from(slot) << 64 | u128::from(value.0);
-        (self.sip.hash(&both.to_le_bytes()) as u32 & !1).max(2)
+        let mut sip = self.sip;
+        sip.write_u64(value.0);
+        sip.write_u64(slot.into());
+        (sip.finish() as u32 & !1).max(2)
     }
 }
 

@@ -25,6 +25,11 @@ pub(crate) struct Letter {
 static BASIC_PLANE: LazyLock<Vec<Letter>> =
     LazyLock::new(|| (0..=0xFFFF).map(|code| Letter::fold(char::from_u32(code).unwrap_or(' '))).collect());
 
+/// Builds the table, which the first frame would otherwise wait for.
+pub(crate) fn prepare() {
+    LazyLock::force(&BASIC_PLANE);
+}
+
 impl Letter {
     pub(crate) fn of(c: char) -> Self {
         BASIC_PLANE.get(c as usize).copied().unwrap_or_else(|| Self::fold(c))

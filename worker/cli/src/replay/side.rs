@@ -26,7 +26,7 @@ impl Side {
         fingerprints: &FingerprintArgs,
         enforce: Option<i32>,
     ) -> anyhow::Result<Self> {
-        let mut offline = fingerprints.resolve(&manifests)?;
+        let mut offline = fingerprints.resolve(&manifests, &Default::default())?;
         let objects = offline.left_out.iter().filter_map(|why| why.object.as_ref());
         let names: Vec<_> = objects.filter(|it| it.kind == ObjectKind::PolicyRule).map(|it| &it.name).collect();
         let specs = manifests.rules.into_iter().filter_map(|rule| Some((rule.metadata.name?, rule.spec)));

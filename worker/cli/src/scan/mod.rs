@@ -23,7 +23,7 @@ use self::{
 };
 use crate::{
     command::Exit,
-    indexes,
+    knowledge::{self, GroupsArgs},
     rules::{self, FingerprintArgs},
     terminal,
 };
@@ -58,6 +58,8 @@ pub(crate) struct Args {
     limit: usize,
     #[command(flatten)]
     fingerprints: FingerprintArgs,
+    #[command(flatten)]
+    groups: GroupsArgs,
 }
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<Exit> {
@@ -71,7 +73,8 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<Exit> {
     for path in paths.iter().filter(|path| *path != "-") {
         path.metadata().with_context(|| terminal::plain(&path.to_string_lossy()).into_owned())?;
     }
-    let offline = args.fingerprints.resolve(&manifests(args)?)?;
+    let groups = args.groups.read()?;
+    let offline = args.fingerprints.resolve(&manifests(args)?, &groups)?;
     for caveat in rules::caveats(&offline).into_iter().chain(partly_applied(&offline)) {
         terminal::note(format_args!("note: {caveat}"));
     }
@@ -79,7 +82,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<Exit> {
     ensure!(searches, "no rule has `content` to search for; try other rules with `hookgate send`");
 
     let policy = Policy::compile(&offline.rules)?;
-    let knowledge = indexes::load(&policy, &offline.settings)?;
+    let knowledge = knowledge::load(&policy, &offline.settings, groups)?;
     let search = Search { policy, knowledge, settings: offline.settings, limit: args.limit };
     let mut output = Output::new(terminal::stdout(), args.format)?;
     let mut entries = paths.iter().flat_map(|path| walk(path)).peekable();

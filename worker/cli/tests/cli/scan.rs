@@ -115,3 +115,15 @@ fn a_value_keeps_its_fingerprint() {
         assert_eq!(found, json!(released), "{file}");
     }
 }
+
+#[test]
+fn a_rule_for_a_group_needs_the_groups() {
+    let workspace = Workspace::new();
+    workspace
+        .write("rules.yaml", rule("cards", "match: {groups: {in: [Sales]}, content: [{detectors: [payment-card]}]}"));
+    workspace.write("groups.yaml", "Sales: [ana@example.com]");
+    workspace.write(".stdin", CARD);
+    let ran = workspace.run("scan --rules rules.yaml");
+    assert!(ran.code == 2 && ran.err.contains("the rule cards is left out"), "{ran:?}");
+    assert_eq!(workspace.run("scan --rules rules.yaml --groups groups.yaml").code, 1);
+}
