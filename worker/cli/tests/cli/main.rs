@@ -13,6 +13,7 @@ mod report;
 mod scan;
 mod serve;
 mod transcripts;
+mod tutorial;
 mod workspace;
 
 use std::{
