@@ -7,6 +7,7 @@ mod console;
 mod database;
 mod except;
 mod index;
+mod manual;
 mod releases;
 mod replay;
 mod report;

@@ -9,9 +9,7 @@ use std::{
 
 use tempfile::TempDir;
 
-use crate::{hookgate, serve::Serving, stderr, stdout, until};
-
-const REPOSITORY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
+use crate::{hookgate, manual::REPOSITORY, serve::Serving, stderr, stdout, until};
 
 /// What the page prints where each reader gets a value of their own, and the text that comes before that value.
 const PLACEHOLDERS: [(&str, &str); 2] = [("hg-5f0c1e9a7b3d2c41", "(ref: "), ("K7M2-9QXA", "reply \"release ")];
@@ -50,7 +48,8 @@ impl Reader {
         }
         let output = self.run(script);
         assert!(output.status.success(), "{script}{}{}", stdout(&output), stderr(&output));
-        let lasting = script.split_inclusive('\n').filter(|line| line.starts_with("cd ") || line.starts_with("export "));
+        let lasting =
+            script.split_inclusive('\n').filter(|line| line.starts_with("cd ") || line.starts_with("export "));
         self.shell_state.extend(lasting);
     }
 
