@@ -252,6 +252,18 @@ pub fn person<'a>(email: Option<&str>, actor_id: Option<&'a str>) -> Option<Cow<
     email.filter(|email| !email.is_empty()).map(|email| email.to_lowercase().into()).or(actor_id.map(Cow::from))
 }
 
+impl Finding<'_> {
+    /// Its place in a data index, as in `customers, row 12`.
+    pub fn indexed(&self) -> Option<String> {
+        let index = self.index.as_deref()?;
+        Some(match (self.row, self.document.as_deref()) {
+            (Some(row), _) => format!("{index}, row {row}"),
+            (None, Some(document)) => format!("{index}, {document}"),
+            (None, None) => index.to_owned(),
+        })
+    }
+}
+
 impl Record<'_> {
     /// The [`person`] whose frame it was.
     pub fn person(&self) -> Option<Cow<'_, str>> {

@@ -74,7 +74,7 @@ pub(crate) async fn releases(visit: Visit) -> Result<Response, Failure> {
 }
 
 pub(crate) async fn people(visit: Visit) -> Result<Response, Failure> {
-    let people = visit.database.reach(&visit.filter()?, Dimension::Person, MAX_ROWS + 1).await?;
+    let people = visit.database.commonest(&visit.filter()?, Dimension::Person, MAX_ROWS + 1).await?;
     let row = |it: Reach| [it.key, it.effect.map_or("", Effect::name).to_owned(), it.frames.to_string()];
     file("people", ["person", "effect", "frames"], people.into_iter().map(row))
 }

@@ -1,9 +1,9 @@
-//! Numbers and other people's text, as pages write them.
+//! Numbers, sentences and other people's text, as pages and the command line write them.
 
 use std::fmt::{self, Write};
 
 use askama::filters::{self, Html};
-use hookgate_audit::record::spell_out_controls;
+use hookgate_audit::record::{Record, spell_out_controls};
 
 /// A number as in `12,345`.
 pub fn grouped(number: impl TryInto<u64>) -> String {
@@ -14,6 +14,25 @@ pub fn grouped(number: impl TryInto<u64>) -> String {
 pub fn counted(count: u64, noun: &str) -> String {
     let plural = if noun.ends_with('x') { "es" } else { "s" };
     format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { plural })
+}
+
+/// What had happened earlier in the conversation, as far as the record's rules asked. These repeat names from it.
+pub fn history(record: &Record<'_>) -> Vec<String> {
+    let events = record.matches.iter().flat_map(|found| found.after.iter().map(move |event| (&*found.rule, &**event)));
+    let mut sentences = Vec::from_iter(events.map(|(rule, event)| {
+        let event = match event {
+            "outsideContent" => "Claude had read content from outside",
+            "content" => "the conversation had held content that the rule watches for",
+            "tool" => "Claude had made a call that the rule watches for",
+            other => other,
+        };
+        format!("What came before, for the rule {rule}: {event}.")
+    }));
+    sentences.dedup();
+    if record.assumed_worst {
+        sentences.push("Nothing was remembered of this conversation, so the rules assumed the worst about it.".into());
+    }
+    sentences
 }
 
 /// Every template's escaper. Besides markup it spells out control characters, which could turn a name around.

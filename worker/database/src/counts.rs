@@ -39,15 +39,6 @@ pub(crate) fn hour_of(time: Timestamp) -> i64 {
     time.as_millisecond().div_euclid(HOUR_MS) * HOUR_MS
 }
 
-/// A number of frames.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Frames {
-    /// Those that were only counted.
-    pub ordinary: i64,
-    /// Those that left a record.
-    pub recorded: i64,
-}
-
 impl Database {
     pub(crate) async fn save_counts(&self, endpoint: &str, writer: &str, counts: &Counts) -> Result<(), Error> {
         for (&hour, applications) in &counts.0 {
@@ -62,15 +53,7 @@ impl Database {
         Ok(())
     }
 
-    /// How many frames there were. Only the filter's endpoint, application and times apply.
-    pub async fn frames(&self, filter: &Filter) -> Result<Frames, Error> {
-        let all = Filter { rule: None, effect: None, person: None, ..filter.clone() };
-        let select = Statement::new("SELECT CAST(COALESCE(SUM(records), 0) AS BIGINT) FROM hourly_matches", []);
-        let recorded = self.fetch::<(i64,)>(all.restrict(select)).await?.first().map_or(0, |row| row.0);
-        Ok(Frames { ordinary: self.ordinary_frames(filter).await?, recorded })
-    }
-
-    /// How many of those left no record.
+    /// How many frames left no record. Only the filter's endpoint, application and times apply.
     pub async fn ordinary_frames(&self, filter: &Filter) -> Result<i64, Error> {
         let filter = Filter { rule: None, effect: None, person: None, ..filter.clone() };
         let select = Statement::new("SELECT CAST(COALESCE(SUM(frames), 0) AS BIGINT) FROM frame_counts", []);

@@ -9,6 +9,7 @@
 
 mod activity;
 mod address;
+mod census;
 mod conversations;
 mod counts;
 mod database;
@@ -27,8 +28,8 @@ mod sql;
 
 pub use activity::{ActivityKind, ActivityRow, Gap, GapCause, Inspection};
 pub use address::Address;
+pub use census::{By, Census};
 pub use conversations::Conversations;
-pub use counts::Frames;
 pub use database::Database;
 pub use error::Error;
 pub use filter::{Filter, effect_named, person_named};

@@ -36,8 +36,10 @@ impl Rollup {
         let (hour, person) = (hour_of(record.time), record.person().unwrap_or_default());
         let [endpoint, application] = [&record.endpoint, &record.application].map(|it| it.as_deref().unwrap_or(""));
 
+        let (person, application) = (indexable(&person), indexable(application));
+
         for (index, [rule, effect, cause]) in outcomes(record).into_iter().enumerate() {
-            let texts = [endpoint, &person, application, rule, effect, cause];
+            let texts = [endpoint, person, application, rule, effect, cause];
             self.matches.entry([hour, hash(&texts)]).or_default().add(&texts, record, index == 0);
         }
 
@@ -50,7 +52,7 @@ impl Rollup {
                 let [own_tool, own_host] = if is_value { ["", ""] } else { [tool, host] };
                 let id = hash(&[rule, detector, &subject, own_tool, own_host]);
                 let texts =
-                    [endpoint, &person, application, rule, effect.name(), detector, &subject, tool, host, file, note];
+                    [endpoint, person, application, rule, effect.name(), detector, &subject, tool, host, file, note];
                 let key = [id, hour, hash(&texts)];
                 if rows.insert(key) {
                     self.findings.entry(key).or_default().add(&texts, record, findings.insert((id, effect.name())));
@@ -74,7 +76,7 @@ impl Sum {
     fn add(&mut self, texts: &[&str], record: &Record<'_>, counts_record: bool) {
         let time = record.time.as_millisecond();
         if self.frames == 0 {
-            self.texts = texts.iter().map(|text| indexable(text).into()).collect();
+            self.texts = texts.iter().map(|text| (*text).into()).collect();
             (self.first_ms, self.last_ms) = (time, time);
         }
         self.frames += 1;
@@ -158,11 +160,13 @@ struct Described<'a> {
 
 impl<'a> Described<'a> {
     fn of(finding: &'a Finding<'a>) -> Self {
+        let names = [finding.fingerprint.as_deref().or(finding.program.as_deref()), finding.context.as_deref()];
+        let named = || Vec::from_iter(names.into_iter().flatten()).join(" ");
         Self {
             detector: &finding.detector,
-            subject: finding.fingerprint.as_deref().or(finding.program.as_deref()).unwrap_or("").to_owned(),
+            subject: finding.indexed().unwrap_or_else(named),
             tool: finding.tool.as_deref().unwrap_or(""),
-            host: finding.host.as_deref().unwrap_or(""),
+            host: finding.recipient.as_deref().or(finding.host.as_deref()).unwrap_or(""),
             file: finding.file.as_deref().unwrap_or(""),
             is_value: finding.fingerprint.is_some(),
         }

@@ -40,6 +40,9 @@ pub(super) fn render(record: &Record<'_>) -> Result<String, fmt::Error> {
         let line = format!("Could not be judged{by}: {} ({}).", &*error.cause, &*error.detail);
         writeln!(out, "\n{}{}", plain(&line), if error.denies { " onError denied it." } else { "" })?;
     }
+    for sentence in hookgate_console::text::history(record) {
+        writeln!(out, "\n{}", plain(&sentence))?;
+    }
     for found in &record.matches {
         rule(&mut out, found)?;
     }
@@ -73,10 +76,19 @@ fn rule(out: &mut String, found: &Match<'_>) -> fmt::Result {
 fn describe(finding: &Finding<'_>) -> String {
     let Finding { detector, message, block, place, tool, file, program, host, origin, line, .. } = finding;
     let mut parts = vec![format!("message {}, block {}", message.saturating_add(1), block.saturating_add(1))];
-    for (label, name) in [("tool", tool), ("origin", origin), ("program", program), ("host", host), ("file", file)] {
+    for (label, name) in [
+        ("tool", tool),
+        ("origin", origin),
+        ("program", program),
+        ("host", host),
+        ("recipient", &finding.recipient),
+        ("context", &finding.context),
+        ("file", file),
+    ] {
         parts.extend(name.as_deref().map(|name| format!("{label} {name}")));
     }
     parts.extend(line.map(|line| format!("line {line}")));
+    parts.extend(finding.indexed().map(|place| format!("index {place}")));
     let released = finding.release_reason.as_deref().map(|reason| format!(", released because: {reason}"));
     format!("{} in {} ({}){}", &**detector, &**place, parts.join(", "), released.unwrap_or_default())
 }

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, bail, ensure};
+use hookgate_audit::Pseudonyms;
 use hookgate_audit::record::{Effect, Finding, Match, Outcome, Record, findings_per_match, spell_out_controls};
 use hookgate_policy::MAX_EVIDENCE;
 use serde_json::{Value, json};
@@ -54,7 +55,9 @@ fn for_rule(found: &Match<'_>, record: &Record<'_>, person: &Value) -> anyhow::R
     let draft = Draft { namespace, rule, conditions: person.clone(), fingerprints: Vec::new(), caveat: None };
     let room = findings_per_match(record.matches.len());
     if found.findings.iter().any(|finding| finding.fingerprint.is_some()) {
-        return Ok(vec![Draft { fingerprints: values(&found.findings, room)?, ..draft }]);
+        let has_rows = found.findings.iter().any(|finding| finding.row.is_some());
+        let caveat = has_rows.then(|| "an exception for rows of a data index ends when the index changes".to_owned());
+        return Ok(vec![Draft { fingerprints: values(&found.findings, room)?, caveat, ..draft }]);
     }
     ensure!(found.findings.len() < room, TOO_MANY);
     if found.findings.is_empty() {
@@ -109,12 +112,25 @@ fn for_request(mut draft: Draft, record: &Record<'_>) -> Draft {
     Draft { caveat: Some(format!("the rule {} {caveat}", draft.rule)), ..draft }
 }
 
-/// `findings` differ only in their paths and hosts.
+/// `findings` differ only in their paths, hosts, recipients and contexts.
 fn for_command(mut draft: Draft, findings: &[&Finding<'_>]) -> anyhow::Result<Draft> {
+    let is_unknown_send = |it: &&Finding<'_>| {
+        &*it.detector == "send" && [&it.recipient, &it.host, &it.file, &it.context].iter().all(|name| name.is_none())
+    };
+    ensure!(!findings.iter().any(is_unknown_send), "the recipient is not known, and so could be anyone");
     let mut tool = json!({});
-    let named = Vec::from_iter(findings.iter().map(|it| [&it.tool, &it.origin, &it.program, &it.host, &it.file]));
-    let fields =
-        [("names", "tool"), ("origins", "origin"), ("programs", "program"), ("hosts", "host"), ("paths", "path")];
+    let named = Vec::from_iter(
+        findings.iter().map(|it| [&it.tool, &it.origin, &it.program, &it.host, &it.file, &it.recipient, &it.context]),
+    );
+    let fields = [
+        ("names", "tool"),
+        ("origins", "origin"),
+        ("programs", "program"),
+        ("hosts", "host"),
+        ("paths", "path"),
+        ("sendsTo", "recipient"),
+        ("contexts", "context"),
+    ];
     for (column, (field, noun)) in fields.into_iter().enumerate() {
         let values = Vec::from_iter(named.iter().filter_map(|names| names[column].as_deref()));
         if !values.is_empty() {
@@ -127,11 +143,13 @@ fn for_command(mut draft: Draft, findings: &[&Finding<'_>]) -> anyhow::Result<Dr
     if !elsewhere.is_empty() {
         tool["paths"]["notIn"] = json!(elsewhere);
     }
-    if let Some(class) = findings.first().map(|finding| &*finding.detector).filter(|detector| *detector != "tool") {
+    if let Some(class) =
+        findings.first().map(|finding| &*finding.detector).filter(|detector| !["tool", "send"].contains(detector))
+    {
         tool["commands"] = json!([class]);
     }
     ensure!(tool != json!({}), "the record does not say which call matched");
-    if tool.get("hosts").is_none() && tool.get("paths").is_none() {
+    if ["hosts", "paths", "sendsTo", "contexts"].iter().all(|field| tool.get(field).is_none()) {
         let caveat = "names no path or host, so this lifts every such call of this person's";
         draft.caveat = Some(format!("what the rule {} matched {caveat}", draft.rule));
     }
@@ -155,7 +173,8 @@ fn exactly<'a>(noun: &str, values: impl IntoIterator<Item = &'a str>) -> anyhow:
     let values = BTreeSet::from_iter(values);
     ensure!(!values.is_empty() && !values.contains(""), "the {noun} is missing");
     for value in &values {
-        if value.contains("***") || value.starts_with('…') {
+        let has_pseudonym = value.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').any(Pseudonyms::is_one);
+        if value.contains("***") || value.starts_with('…') || has_pseudonym {
             bail!("the {noun} {value:?} is masked or cut short in the record; write the exception by hand");
         }
         ensure!(!value.contains("${"), "the {noun} {value:?} has a variable, and so could be anything");

@@ -4,7 +4,7 @@ use std::{cmp::Reverse, collections::BTreeMap};
 
 use askama::Template;
 use hookgate_audit::record::Effect;
-use hookgate_database::{Dimension, Filter, PolicyRun, Reach};
+use hookgate_database::{By, Census, Filter, PolicyRun, Reach};
 use jiff::Timestamp;
 
 use crate::{
@@ -17,14 +17,12 @@ use crate::{
 
 /// In the order in which pages show them.
 const EFFECTS: [Effect; 3] = [Effect::Enforced, Effect::Released, Effect::Shadow];
-/// More than any breakdown has, unless frames make up their applications.
-pub(super) const ALL: i64 = 10_000;
 
 /// The people of each key who were blocked, who released something, and who matched in Shadow.
 pub(super) struct Breakdown(BTreeMap<String, [i64; 3]>);
 
 impl Breakdown {
-    pub(super) fn of(reach: &[Reach]) -> Self {
+    fn of(reach: &[Reach]) -> Self {
         let mut people = BTreeMap::<_, [i64; 3]>::new();
         for row in reach {
             if let Some(column) = EFFECTS.iter().position(|effect| Some(*effect) == row.effect) {
@@ -39,21 +37,37 @@ impl Breakdown {
     }
 }
 
-/// A period beside the one before it.
+/// Who was matched in a period, and in the one before it.
+pub(super) struct Periods {
+    pub(super) now: Census,
+    before: Census,
+}
+
+impl Periods {
+    pub(super) async fn fetch(visit: &Visit, filter: &Filter) -> Result<Self, hookgate_database::Error> {
+        let [since, until] = visit.period.earlier(visit.clock.now).map(Some);
+        let (earlier, hours) = (Filter { since, until, ..filter.clone() }, step_hours(visit));
+        let (now, before) =
+            tokio::try_join!(visit.database.census(filter, hours), visit.database.census(&earlier, hours))?;
+        Ok(Self { now, before })
+    }
+
+    pub(super) fn compare(&self, by: By) -> Comparison {
+        Comparison { now: Breakdown::of(&self.now.reach(by)), before: Breakdown::of(&self.before.reach(by)) }
+    }
+}
+
+fn step_hours(visit: &Visit) -> i64 {
+    if visit.period.days <= 2 { 1 } else { 24 }
+}
+
+/// One breakdown of both periods.
 pub(super) struct Comparison {
     pub(super) now: Breakdown,
     before: Breakdown,
 }
 
 impl Comparison {
-    pub(super) async fn fetch(visit: &Visit, filter: &Filter, by: Dimension) -> Result<Self, Failure> {
-        let [since, until] = visit.period.earlier(visit.clock.now).map(Some);
-        let earlier = Filter { since, until, ..filter.clone() };
-        let (now, before) =
-            tokio::try_join!(visit.database.reach(filter, by, ALL), visit.database.reach(&earlier, by, ALL))?;
-        Ok(Self { now: Breakdown::of(&now), before: Breakdown::of(&before) })
-    }
-
     /// The keys of either period, those with the most people first.
     pub(super) fn keys(&self) -> Vec<&str> {
         let mut keys = Vec::from_iter(self.now.0.keys().chain(self.before.0.keys()).map(String::as_str));
@@ -110,27 +124,22 @@ pub(super) struct Tile {
 }
 
 /// A plot of people over the period, with a mark wherever the rules changed.
-pub(super) async fn timeline(visit: &Visit, filter: &Filter) -> Result<String, Failure> {
-    let (period, clock) = (visit.period, &visit.clock);
-    let (hours, title, format) =
-        if period.days <= 2 { (1, "People per hour", "%H:%M") } else { (24, "People per day", "%b %-d") };
-    let (reach, runs) = tokio::try_join!(
-        visit.database.reach(filter, Dimension::Hours(hours), ALL),
-        visit.database.policy_runs(filter)
-    )?;
-    let people = Breakdown::of(&reach);
-    let (start, step) = (period.since.as_second(), hours * 3600);
+pub(super) fn timeline(visit: &Visit, census: &Census, runs: &[PolicyRun]) -> Result<String, Failure> {
+    let (period, clock, hours) = (visit.period, &visit.clock, step_hours(visit));
+    let (title, format) = if hours == 1 { ("People per hour", "%H:%M") } else { ("People per day", "%b %-d") };
+    let (start, step, count) = (period.since.as_second(), hours * 3600, period.days * 24 / hours);
+    let people = EFFECTS.map(|effect| census.over_time(effect, count as usize));
     let column = |index: i64| {
         // A day's label is that of its noon, which a change to summer time does not move into another day.
         let time = Timestamp::from_second(start + index * step + hours / 2 * 3600).unwrap_or_default();
-        Column { label: clock.format(time, format), values: people.get(&index.to_string()).map(i64::unsigned_abs) }
+        let values = people.each_ref().map(|steps| steps[index as usize].unsigned_abs());
+        Column { label: clock.format(time, format), values }
     };
-    let count = period.days * 24 / hours;
     let mark = |time: Timestamp| Mark {
         position: ((time.as_second() - start) as f64 / (count * step) as f64).clamp(0.0, 1.0),
         label: clock.short(time),
     };
-    let marks = Vec::from_iter(rule_changes(&runs).filter(|time| *time >= period.since).map(mark));
+    let marks = Vec::from_iter(rule_changes(runs).filter(|time| *time >= period.since).map(mark));
     let series = [("enforced", "blocked"), ("released", "released"), ("shadow", "in Shadow")];
     let mut html = String::new();
     plot::columns(&mut html, title, series, &Vec::from_iter((0..count).map(column)), &marks)

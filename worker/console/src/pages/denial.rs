@@ -14,6 +14,7 @@ use crate::{
     failure::Failure,
     reference,
     table::{Cell, Table},
+    text::history,
     visit::{Visit, invalid, link},
 };
 
@@ -122,6 +123,7 @@ fn remarks(record: &Record<'_>) -> Vec<String> {
         format!("It could not be judged{by}: {}.{outcome}", joined([&*error.cause, &*error.detail]))
     });
     let mut remarks = Vec::from_iter(errors);
+    remarks.extend(history(record));
     if record.authentication == Authentication::RotationToken {
         remarks.push("Its signature was unknown. The rotation token let it in.".into());
     }
@@ -156,9 +158,11 @@ fn describe(finding: &Finding<'_>) -> [Cell; 3] {
     let position = format!("message {}, block {}", finding.message.saturating_add(1), finding.block.saturating_add(1));
     let place = joined([&*finding.place.replace('_', " "), text(&finding.tool), text(&finding.origin)]);
     let line = finding.line.map(|line| format!("line {line}")).unwrap_or_default();
+    let indexed = finding.indexed().unwrap_or_default();
+    let recipient = finding.recipient.as_deref().map(|recipient| format!("to {recipient}")).unwrap_or_default();
     [
-        Cell::text(&*finding.detector).detail(joined([text(&finding.fingerprint), text(&finding.program)])),
+        Cell::text(&*finding.detector).detail(joined([&indexed, text(&finding.fingerprint), text(&finding.program)])),
         Cell::text(place).detail(joined([&*position, &line])),
-        Cell::text(joined([text(&finding.file), text(&finding.host)])),
+        Cell::text(joined([text(&finding.file), text(&finding.host), &recipient, text(&finding.context)])),
     ]
 }

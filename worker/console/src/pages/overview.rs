@@ -2,12 +2,12 @@
 
 use askama::Template;
 use hookgate_audit::record::Effect;
-use hookgate_database::{Dimension, Filter, Inspection, PolicyRun, Reach};
+use hookgate_database::{By, Filter, Inspection, PolicyRun, Reach};
 use jiff::SignedDuration;
 
 use super::{
     Layout, Page, PeriodFields,
-    breakdown::{ALL, Comparison, Tile, Tiles, earlier_period, timeline},
+    breakdown::{Periods, Tile, Tiles, earlier_period, timeline},
     render,
 };
 use crate::{
@@ -52,30 +52,26 @@ pub(crate) async fn show(visit: Visit) -> Page {
     let (database, scope) = (&visit.database, &visit.scope);
     let latest = latest_reference(&visit).await?;
     let blocked = Filter { effect: Some(Effect::Enforced), ..scope.clone() };
-    let (totals, rules, applications, plot) = tokio::try_join!(
-        Comparison::fetch(&visit, scope, Dimension::Total),
-        Comparison::fetch(&visit, scope, Dimension::Rule),
-        Comparison::fetch(&visit, scope, Dimension::Application),
-        timeline(&visit, scope),
-    )?;
-    let (frames, causes, denials, runs, inspection) = tokio::try_join!(
-        database.frames(scope),
-        database.reach(scope, Dimension::Cause, ALL),
+    let (periods, ordinary, history, denials, runs, inspection) = tokio::try_join!(
+        Periods::fetch(&visit, scope),
+        database.ordinary_frames(scope),
+        database.policy_runs(scope),
         database.incidents(&blocked, ROWS as i64),
         database.latest_policy_runs(visit.endpoint()),
         database.inspection(visit.endpoint(), visit.period.since, visit.period.until),
     )?;
 
+    let [totals, rules, applications] = [By::Total, By::Rule, By::Application].map(|by| periods.compare(by));
     let mut tiles = totals.tiles(&visit, &[]);
     tiles.0.push(Tile {
         label: "Frames judged",
         class: "frames",
-        value: grouped(frames.ordinary + frames.recorded),
-        detail: format!("{} with a match or an error", grouped(frames.recorded)),
+        value: grouped(ordinary + periods.now.records),
+        detail: format!("{} with a match or an error", grouped(periods.now.records)),
         link: visit.link("/findings", &[]),
     });
     let mut notices = vec![workers(&visit, &runs)];
-    notices.extend(causes.iter().map(unjudged));
+    notices.extend(periods.now.reach(By::Cause).iter().filter(|cause| !cause.key.is_empty()).map(unjudged));
     notices.extend(inspection.map(|inspection| at_anthropic(&visit, &inspection)).unwrap_or_default());
 
     let rule = |key| rules.row(visit.rule_cell(key), key);
@@ -90,9 +86,9 @@ pub(crate) async fn show(visit: Visit) -> Page {
         layout: Layout::new(&visit, "/", "Overview"),
         period: PeriodFields::of(&visit),
         notices,
-        has_frames: frames.ordinary + frames.recorded > 0,
+        has_frames: ordinary + periods.now.records > 0,
         tiles,
-        plot,
+        plot: timeline(&visit, &periods.now, &history)?,
         rules: Table::new("People by rule", headings("Rule"), rule_rows, none)
             .with_link("All rules", visit.link("/rules", &[])),
         applications: Table::new("People by application", headings("Application"), application_rows, none),

@@ -38,7 +38,7 @@ pub(crate) async fn show(visit: Visit) -> Page {
 
 async fn most_blocked(visit: &Visit) -> Result<Table, Failure> {
     let blocked = Filter { effect: Some(Effect::Enforced), ..visit.scope.clone() };
-    let people = visit.database.reach(&blocked, Dimension::Person, PAGE_ROWS).await?;
+    let people = visit.database.commonest(&blocked, Dimension::Person, PAGE_ROWS).await?;
     let rows = people.iter().map(|row: &Reach| [visit.person_cell(&row.key), Cell::number(row.frames)]);
     let table = Table::new("Blocked most often", ["Person", "Denials"], rows, "Nobody was blocked in this period.");
     Ok(table.with_link("Export all", visit.link("/people.csv", &[])))

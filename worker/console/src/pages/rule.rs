@@ -2,11 +2,11 @@
 
 use askama::Template;
 use hookgate_audit::record::Effect;
-use hookgate_database::{Dimension, Filter, Reach};
+use hookgate_database::{By, Dimension, Filter, Reach};
 
 use super::{
     Layout, Page, PeriodFields,
-    breakdown::{Comparison, Tiles, earlier_period, timeline},
+    breakdown::{Periods, Tiles, earlier_period, timeline},
     render,
 };
 use crate::{
@@ -52,8 +52,8 @@ pub(crate) async fn show(visit: Visit) -> Page {
 }
 
 async fn all(visit: &Visit) -> Page {
-    let (people, policy) =
-        tokio::try_join!(Comparison::fetch(visit, &visit.scope, Dimension::Rule), visit.latest_definition())?;
+    let people = Periods::fetch(visit, &visit.scope).await?.compare(By::Rule);
+    let policy = visit.latest_definition().await?;
     let mut names = people.keys();
     let unmatched = Vec::from_iter(policy.rules.iter().map(|rule| &*rule.name).filter(|name| !names.contains(name)));
     names.extend(unmatched);
@@ -72,11 +72,8 @@ async fn all(visit: &Visit) -> Page {
 
 async fn one(visit: &Visit, name: &str) -> Page {
     let filter = Filter { rule: Some(name.to_owned()), ..visit.scope.clone() };
-    let (totals, plot, policy) = tokio::try_join!(
-        Comparison::fetch(visit, &filter, Dimension::Total),
-        timeline(visit, &filter),
-        visit.latest_definition(),
-    )?;
+    let (periods, runs) = tokio::try_join!(Periods::fetch(visit, &filter), visit.database.policy_runs(&filter))?;
+    let (totals, policy) = (periods.compare(By::Total), visit.latest_definition().await?);
     // Whoever is still in Shadow is whom enforcing the rule would add.
     let [blocked, _, in_shadow] = totals.now.get("");
     let (effect, title) = if in_shadow > 0 {
@@ -94,7 +91,7 @@ async fn one(visit: &Visit, name: &str) -> Page {
     };
 
     let filter = Filter { effect: Some(effect), ..filter };
-    let reach = |by, limit| visit.database.reach(&filter, by, limit);
+    let reach = |by, limit| visit.database.commonest(&filter, by, limit);
     let (persons, hosts, tools, files) = tokio::try_join!(
         reach(Dimension::Person, PEOPLE),
         reach(Dimension::Host, COMMONEST),
@@ -107,7 +104,7 @@ async fn one(visit: &Visit, name: &str) -> Page {
         ("Commonest files", "File", files),
     ];
     let commonest = commonest.into_iter().filter(|(.., rows)| !rows.is_empty()).map(|(title, heading, rows)| {
-        let row = |row: Reach| [Cell::text(row.key), Cell::number(row.people), Cell::number(row.records)];
+        let row = |row: Reach| [Cell::text(row.key), Cell::number(row.people), Cell::number(row.frames)];
         Table::new(title, [heading, "People", "Frames"], rows.into_iter().map(row), "")
     });
     let parameters = [("rule", name), ("effect", effect.name())];
@@ -119,7 +116,7 @@ async fn one(visit: &Visit, name: &str) -> Page {
         running: policy.rules.iter().find(|rule| rule.name == name),
         summary,
         tiles: totals.tiles(visit, &[("rule", name)]),
-        plot,
+        plot: timeline(visit, &periods.now, &runs)?,
         people: Table::new(title, ["Person", "Frames"], rows, "Nobody in this period.")
             .with_link("Findings", visit.link("/findings", &parameters))
             .with_link("Export all", visit.link("/people.csv", &parameters)),

@@ -1,12 +1,13 @@
 //! What each page answers.
 
-use hookgate_database::Address;
+use hookgate_database::{ActivityKind, ActivityRow, Address};
 use hookgate_protocol::reference_id;
 use hookgate_test_postgres::Postgres;
+use serde_json::json;
 
 use crate::{
     client,
-    site::{FINGERPRINT, Site, ago, hostile_paths, hostile_records, password, record},
+    site::{ENDPOINT, FINGERPRINT, Site, ago, hostile_paths, hostile_records, password, record},
 };
 
 /// The words of a page, without its markup.
@@ -126,6 +127,44 @@ async fn empty_pages_and_bad_addresses_say_what_to_do() {
         let answer = site.get(path).await;
         assert!(answer.0 == status && answer.1.contains(advice), "{path}: {answer:?}");
     }
+}
+
+#[tokio::test]
+async fn recipients_history_and_index_rows_are_shown() {
+    let site = Site::on_sqlite(&[]).await;
+    let send =
+        json!({"detector": "send", "message": 0, "block": 0, "place": "tool_use", "tool": "Bash", "program": "curl"});
+    let unknown = record("unknown", 0, "ana@example.com", "data-flow", "enforced", send.clone());
+    let mut known = record("known", 0, "ana@example.com", "data-flow", "enforced", send);
+    known["matches"][0]["findings"][0]["recipient"] = "drop.test".into();
+    known["matches"][0]["after"] = json!(["outsideContent"]);
+    let mut row = password("export.csv");
+    (row["detector"], row["index"], row["row"]) = ("record".into(), "customers".into(), 12.into());
+    site.store(&[unknown, known, record("row", 0, "ana@example.com", "customers", "enforced", row)]).await;
+    for (path, expected) in [
+        ("/findings", &["curl · Bash · drop.test", "customers, row 12"][..]),
+        ("/rules?rule=hooks/data-flow", &["drop.test 1 1"]),
+        ("known", &["to drop.test", "had read content from outside", r#"sendsTo: in: ["drop.test"]"#]),
+        ("unknown", &["the recipient is not known"]),
+        ("row", &["customers, row 12", "ends when the index changes"]),
+    ] {
+        let path =
+            if path.starts_with('/') { path.to_owned() } else { format!("/denial?reference={}", reference_id(path)) };
+        let text = words(&site, &path).await;
+        assert!(expected.iter().all(|words| text.contains(words)), "{path}: {text}");
+    }
+}
+
+#[tokio::test]
+async fn the_overview_has_anthropics_account_of_inspection() {
+    let site = Site::on_sqlite(&[]).await;
+    assert!(!words(&site, "/").await.contains("Anthropic"));
+    let events = [(30, ActivityKind::TurnedOn), (9, ActivityKind::FailedOpen), (5, ActivityKind::Tripped)];
+    let row =
+        |(hours, kind)| ActivityRow { id: format!("{hours}"), time: ago(hours), kind, reference_id: String::new() };
+    site.database().insert_activity(ENDPOINT, &events.map(row)).await.unwrap();
+    let text = words(&site, "/").await;
+    assert!(text.contains("Inspection has been off since") && text.contains("for lack of a verdict: 1."), "{text}");
 }
 
 #[tokio::test]

@@ -40,10 +40,13 @@ impl Site {
         Self { url, address, _folder: None }
     }
 
+    pub(crate) fn database(&self) -> Database {
+        Database::create(&self.address).unwrap()
+    }
+
     pub(crate) async fn store(&self, records: &[Value]) {
         let lines = Vec::from_iter(records.iter().map(Value::to_string));
-        let database = Database::create(&self.address).unwrap();
-        database.insert_records(&Vec::from_iter(lines.iter().map(String::as_bytes))).await.unwrap();
+        self.database().insert_records(&Vec::from_iter(lines.iter().map(String::as_bytes))).await.unwrap();
     }
 
     pub(crate) async fn get(&self, path: &str) -> (u16, String) {

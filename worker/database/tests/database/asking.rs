@@ -7,7 +7,7 @@ use std::{
 
 use futures::future::try_join_all;
 use hookgate_audit::record::Effect;
-use hookgate_database::{Address, Database, Dimension, Error, Filter, FindingOrder, Listing};
+use hookgate_database::{Address, By, Database, Dimension, Error, Filter, FindingOrder, Listing};
 use jiff::Timestamp;
 use serde_json::{Value, json};
 
@@ -110,19 +110,19 @@ async fn the_sums_agree_with_the_records_however_often_they_are_delivered(addres
                 assert_eq!(found, expected, "{order:?} {limit}");
             }
         }
-        let reach = database.reach(&filter, Dimension::Rule, 100).await.unwrap();
+        let reach = database.census(&filter, 1).await.unwrap().reach(By::Rule);
         assert_eq!(reach.iter().map(|it| it.frames).sum::<i64>(), frames.iter().filter(is_in).count() as i64);
         assert!(reach.iter().all(|it| it.people == if filter.person.is_some() { 1 } else { 5 }), "{reach:?}");
     }
-    assert_eq!(database.reach(&wide, Dimension::Hours(12), 100).await.unwrap().len(), 2 * 2);
-    assert_eq!(database.frames(&Filter::default()).await.unwrap().recorded, 3000);
+    assert_eq!(database.census(&wide, 12).await.unwrap().over_time(Effect::Shadow, 3), [5, 5, 0]);
+    assert_eq!(database.census(&Filter::default(), 1).await.unwrap().records, 3000);
     assert_eq!(database.rules(Some("hooks/claude")).await.unwrap(), ["hooks/a", "hooks/b"]);
     assert_eq!(database.applications(Some("hooks/none")).await, Ok(Vec::new()));
 
     database.expire("hooks/claude", start() + Duration::from_hours(48)).await.unwrap();
     let left = frames.iter().filter(|it| it.endpoint == "hooks/other").count() as i64;
-    assert_eq!(database.frames(&Filter::default()).await.unwrap().recorded, left);
-    let files = database.reach(&Filter::default(), Dimension::File, 100).await.unwrap();
+    assert_eq!(database.census(&Filter::default(), 1).await.unwrap().records, left);
+    let files = database.commonest(&Filter::default(), Dimension::File, 100).await.unwrap();
     assert_eq!(files.iter().map(|it| it.frames).sum::<i64>(), left);
 }
 
@@ -147,7 +147,7 @@ async fn a_finding_has_its_own_effect_and_counts_once_in_a_frame(address: Addres
         "fp_3 [Excepted] 0 1 ana@example.com PolicyException/x",
     ];
     assert_eq!(Vec::from_iter(BTreeSet::from_iter(rows)), expected);
-    assert_eq!(database.frames(&Filter::default()).await.unwrap().recorded, 1);
+    assert_eq!(database.census(&Filter::default(), 1).await.unwrap().records, 1);
 }
 
 async fn every_record_is_read_once_though_many_share_a_time(address: Address) {
