@@ -65,8 +65,7 @@ impl Visit {
             };
             [
                 self.finding_cell(finding),
-                self.rule_cell(&finding.rule),
-                Cell::effects(&finding.effects),
+                self.rule_cell(&finding.rule).effects(&finding.effects),
                 people,
                 Cell::text(&finding.file).detail(and_more(finding.files)),
                 Cell::number(finding.frames),
@@ -74,7 +73,7 @@ impl Visit {
                 self.time_cell(finding.last),
             ]
         };
-        let headings = ["Finding", "Rule", "Effect", "People", "Files", "Frames", "First seen", "Last seen"];
+        let headings = ["Finding", "Rule and effect", "People", "Files", "Frames", "First seen", "Last seen"];
         Table::new(title, headings, findings.iter().map(row), empty)
     }
 

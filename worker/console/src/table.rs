@@ -34,8 +34,10 @@ impl Table {
         rows: impl IntoIterator<Item = [Cell; COLUMNS]>,
         empty: &'static str,
     ) -> Self {
-        let rows = rows.into_iter().map(Vec::from).collect();
-        Self { title: title.into(), headings: headings.into(), rows, empty, links: Vec::new() }
+        let rows = Vec::from_iter(rows);
+        let is_used = std::array::from_fn(|column| rows.iter().any(|row| !row[column].is_empty()));
+        let rows = rows.into_iter().map(|row| used(row, is_used)).collect();
+        Self { title: title.into(), headings: used(headings, is_used), rows, empty, links: Vec::new() }
     }
 
     /// Adds a link, unless there are no rows to have more of.
@@ -48,10 +50,20 @@ impl Table {
         self.rows.is_empty()
     }
 
+    /// Its few narrow columns fit a phone as they are.
+    fn is_comparison(&self) -> bool {
+        self.rows.iter().flatten().any(|cell| cell.class.contains("compared"))
+    }
+
     /// Each heading with its column's class.
     fn columns(&self) -> impl Iterator<Item = (&str, &str)> {
         self.headings.iter().zip(self.rows.first().into_iter().flatten()).map(|(heading, cell)| (*heading, cell.class))
     }
+}
+
+/// A column that is empty in every row is left out.
+fn used<T, const COLUMNS: usize>(row: [T; COLUMNS], is_used: [bool; COLUMNS]) -> Vec<T> {
+    row.into_iter().zip(is_used).filter_map(|(item, is_used)| is_used.then_some(item)).collect()
 }
 
 impl Cell {
@@ -60,7 +72,17 @@ impl Cell {
     }
 
     pub(crate) fn number(number: i64) -> Self {
-        Self { class: if number == 0 { "number zero" } else { "number" }, ..Self::text(grouped(number)) }
+        Self { class: "number", ..Self::text(grouped(number)) }
+    }
+
+    /// A number, and how it has changed.
+    pub(crate) fn compared(now: i64, before: i64) -> Self {
+        let change = match now - before {
+            0 => String::new(),
+            change => format!("{}{}", if change > 0 { '+' } else { '−' }, grouped(change.abs())),
+        };
+        let class = if now == 0 { "number compared zero" } else { "number compared" };
+        Self { class, ..Self::number(now).detail(change) }
     }
 
     /// Text that must stay on one line.
@@ -68,8 +90,12 @@ impl Cell {
         Self { class: "unbroken", ..Self::text(text) }
     }
 
-    pub(crate) fn effects(effects: &[Effect]) -> Self {
-        Self { effects: effects.into(), ..Self::default() }
+    fn is_empty(&self) -> bool {
+        self.text.is_empty() && self.effects.is_empty()
+    }
+
+    pub(crate) fn effects(self, effects: &[Effect]) -> Self {
+        Self { effects: effects.into(), ..self }
     }
 
     pub(crate) fn link(self, link: String) -> Self {

@@ -67,6 +67,7 @@ impl Database {
                     .filename(path)
                     .journal_mode(SqliteJournalMode::Wal)
                     .synchronous(SqliteSynchronous::Normal)
+                    .busy_timeout(STATEMENT_TIMEOUT)
                     .pragma("secure_delete", "ON")
                     .disable_statement_logging();
                 Pool::Sqlite(pool_options().connect_lazy_with(options))

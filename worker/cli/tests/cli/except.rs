@@ -2,6 +2,7 @@
 #![expect(clippy::unwrap_used, reason = "helpers of tests fail as tests do")]
 
 use std::{
+    collections::BTreeSet,
     fs,
     path::PathBuf,
     process::Output,
@@ -177,7 +178,8 @@ async fn a_broken_or_deleted_exception_ends_and_the_database_knows_when_it_ran()
     let definition: Value = serde_json::from_str(&definition).unwrap();
     let name = definition["exceptions"][0]["name"].as_str().unwrap();
     assert_eq!(excused["by"], name.replace("default/", "PolicyException/"));
-    assert!(runs.len() == 3 && runs.iter().all(|run| record["policy_digest"] == run.policy_digest), "{runs:?}");
+    let states = BTreeSet::from_iter(runs.iter().map(|run| &run.state_digest));
+    assert!(states.len() == 3 && runs.iter().all(|run| record["policy_digest"] == run.policy_digest), "{runs:?}");
 }
 
 #[test]

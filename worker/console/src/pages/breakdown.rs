@@ -79,7 +79,7 @@ impl Comparison {
     /// A row of `first` and the key's three numbers.
     pub(super) fn row(&self, first: Cell, key: &str) -> [Cell; 4] {
         let (now, before) = (self.now.get(key), self.before.get(key));
-        let cell = |column: usize| Cell::number(now[column]).detail(change(now[column], before[column]));
+        let cell = |column: usize| Cell::compared(now[column], before[column]);
         [first, cell(0), cell(1), cell(2)]
     }
 
@@ -101,13 +101,6 @@ pub(super) fn earlier_period(visit: &Visit) -> String {
     match visit.period.weeks() {
         1 => "the week before".to_owned(),
         weeks => format!("{weeks} weeks before"),
-    }
-}
-
-fn change(now: i64, before: i64) -> String {
-    match now - before {
-        0 => String::new(),
-        change => format!("{}{}", if change > 0 { '+' } else { '−' }, grouped(change.abs())),
     }
 }
 

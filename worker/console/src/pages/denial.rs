@@ -134,7 +134,7 @@ fn match_rows(visit: &Visit, found: &Match<'_>) -> Vec<[Cell; 5]> {
     let row = |finding: Option<&Finding<'_>>, effect: Effect, why: String| {
         let [what, place, target] =
             finding.map_or_else(|| [Cell::text("request"), Cell::default(), Cell::default()], describe);
-        [what, visit.rule_cell(&found.rule), Cell::effects(&[effect]).detail(why), place, target]
+        [what, visit.rule_cell(&found.rule), Cell::default().effects(&[effect]).detail(why), place, target]
     };
     let why = found.exception.as_ref().map_or(text(&found.release_reason), |exception| text(&exception.reason));
     let own = found.findings.iter().map(|finding| match &finding.release_reason {

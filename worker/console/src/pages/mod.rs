@@ -80,7 +80,6 @@ impl Layout {
 #[template(path = "period.html")]
 struct PeriodFields {
     lengths: Vec<Choice>,
-    /// Empty for today, so that a bookmark moves on with the days.
     last_day: String,
     zone: String,
 }
@@ -92,7 +91,7 @@ impl PeriodFields {
             |days: i64| Choice::new(crate::text::counted(days as u64, "day"), days.to_string(), days == chosen);
         Self {
             lengths: BTreeSet::from([1, 7, 30, 90, chosen]).into_iter().map(length).collect(),
-            last_day: visit.parameters.get("to").map(|_| visit.period.last_day.to_string()).unwrap_or_default(),
+            last_day: visit.period.last_day.to_string(),
             zone: visit.parameters.get("zone").unwrap_or(visit.clock.zone_name()).to_owned(),
         }
     }

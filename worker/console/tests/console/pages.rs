@@ -162,6 +162,7 @@ async fn the_overview_has_anthropics_account_of_inspection() {
     let events = [(30, ActivityKind::TurnedOn), (9, ActivityKind::FailedOpen), (5, ActivityKind::Tripped)];
     let row =
         |(hours, kind)| ActivityRow { id: format!("{hours}"), time: ago(hours), kind, reference_id: String::new() };
+    site.database().save_activity_position(ENDPOINT, ago(0)).await.unwrap();
     site.database().insert_activity(ENDPOINT, &events.map(row)).await.unwrap();
     let text = words(&site, "/").await;
     assert!(text.contains("Inspection has been off since") && text.contains("for lack of a verdict: 1."), "{text}");
