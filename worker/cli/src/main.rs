@@ -8,6 +8,7 @@ mod conversation;
 mod database;
 mod doctor;
 mod drill;
+mod erase;
 mod except;
 mod index;
 mod input;
@@ -53,6 +54,7 @@ enum Command {
     Console(console::Args),
     Report(report::Args),
     Except(except::Args),
+    Erase(erase::Args),
     Drill(drill::Args),
     Doctor(doctor::Args),
     Migrate(migrate::Args),
@@ -72,6 +74,7 @@ fn main() -> ExitCode {
         Command::Console(args) => console::run(&args),
         Command::Report(args) => report::run(&args),
         Command::Except(args) => except::run(&args),
+        Command::Erase(args) => erase::run(&args),
         Command::Drill(args) => drill::run(&args),
         Command::Doctor(args) => doctor::run(&args),
         Command::Migrate(args) => migrate::run(&args),

@@ -142,6 +142,11 @@ impl Connection {
         Self { driver: Some(driver), timeout, in_transaction: false }
     }
 
+    pub(crate) fn with_timeout(mut self, timeout: Duration) -> Self {
+        self.timeout = timeout;
+        self
+    }
+
     pub(crate) fn is_postgres(&self) -> bool {
         matches!(self.driver, Some(Driver::Postgres(_)))
     }

@@ -5,6 +5,7 @@ mod caller;
 mod check;
 mod console;
 mod database;
+mod erase;
 mod except;
 mod index;
 mod manual;

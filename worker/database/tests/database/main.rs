@@ -3,6 +3,7 @@
 
 mod asking;
 mod connecting;
+mod erasing;
 mod conversations;
 mod storing;
 
