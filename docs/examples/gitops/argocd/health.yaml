@@ -26,3 +26,4 @@ data:
   resource.customizations.health.hookgate.dev_PolicyRule: *health
   resource.customizations.health.hookgate.dev_SecretRef: *health
   resource.customizations.health.hookgate.dev_PolicyException: *health
+  resource.customizations.health.hookgate.dev_DataIndex: *health

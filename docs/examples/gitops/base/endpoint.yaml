@@ -8,3 +8,6 @@ metadata:
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
 spec:
   signingSecretRef: claude-signing
+  audit:
+    # With the same key in every cluster, a fingerprint in an exception means the same value in each.
+    fingerprintKeyRef: claude-fingerprint

@@ -1,9 +1,11 @@
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
-namespace: hooks
 resources:
   - endpoint.yaml
-  - signing.yaml
+  - secret-refs.yaml
   - rules/code-names.yaml
-  - rules/credentials.yaml
-  - rules/payment-cards.yaml
+  - starter/credentials.yaml
+  - starter/destructive-commands.yaml
+  - starter/local-git-discards.yaml
+  - starter/national-ids.yaml
+  - starter/payment-cards.yaml

@@ -19,9 +19,14 @@ jobs:
           fetch-depth: 0
       - name: Install
         env:
-          SOURCE: ${{ vars.HOOKGATE_GIT_URL }}
-          REVISION: ${{ vars.HOOKGATE_REVISION }}
-        run: rustup update stable && cargo install --locked --git "$SOURCE" --rev "$REVISION" hookgate
+          URL: ${{ vars.HOOKGATE_DOWNLOAD }}
+          SHA256: ${{ vars.HOOKGATE_SHA256 }}
+        run: |
+          mkdir "$RUNNER_TEMP/bin" && cd "$RUNNER_TEMP/bin"
+          curl --fail --silent --show-error --location --output hookgate.tar.gz "$URL"
+          sha256sum --check <<< "$SHA256  hookgate.tar.gz"
+          tar -xzf hookgate.tar.gz hookgate
+          pwd >> "$GITHUB_PATH"
       - name: Check
         run: |
           for overlay in overlays/*/; do
@@ -33,11 +38,13 @@ jobs:
         env:
           ARCHIVE: ${{ vars.HOOKGATE_ARCHIVE }}
           BASE: ${{ github.event.pull_request.base.sha }}
+          SECRETS: ${{ secrets.HOOKGATE_SECRETS }}
         run: |
           mkdir "$RUNNER_TEMP/base"
           git archive "$BASE" | tar -x -C "$RUNNER_TEMP/base"
           kubectl kustomize "$RUNNER_TEMP/base/overlays/production" > "$RUNNER_TEMP/current.yaml"
           kubectl kustomize overlays/production > "$RUNNER_TEMP/proposed.yaml"
+          for side in current proposed; do printf -- '---\n%s\n' "$SECRETS" >> "$RUNNER_TEMP/$side.yaml"; done
           hookgate replay "$ARCHIVE" --current "$RUNNER_TEMP/current.yaml" --proposed "$RUNNER_TEMP/proposed.yaml" \
-            --since "$(date -u -d '7 days ago' +%FT%TZ)" --max-changes 1% --format markdown |
+            --since "$(date -u -d '7 days ago' +%FT%TZ)" --max-changes 1% --allow-left-out --format markdown |
             tee -a "$GITHUB_STEP_SUMMARY"

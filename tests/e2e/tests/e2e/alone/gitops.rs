@@ -28,6 +28,7 @@ impl<'a> Site<'a> {
         for kind in kinds {
             if kind == "Secret" {
                 self.namespace.hand_over(&self.endpoint);
+                self.namespace.put_secret("claude-fingerprint", &"k".repeat(64));
                 continue;
             }
             for mut object in objects.iter().filter(|object| object["kind"] == kind).cloned() {
@@ -108,7 +109,7 @@ fn a_commit_means_the_same_in_two_clusters_and_offline() {
     for site in &sites {
         let before = site.generations();
         let said = site.sync(&repository, PRODUCTION);
-        assert_eq!(said.lines().filter(|line| line.ends_with(" unchanged")).count(), 5, "{said}");
+        assert_eq!(said.lines().filter(|line| line.ends_with(" unchanged")).count(), 9, "{said}");
         site.namespace.kubectl("apply --server-side -k").arg(repository.path.join(PRODUCTION)).run();
         assert_eq!(site.generations(), before);
     }

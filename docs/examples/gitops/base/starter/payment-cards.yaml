@@ -6,9 +6,8 @@ spec:
   match:
     content:
       - detectors: [payment-card]
-  except:
-    - match: {emails: {in: ["*@payments.example.com"]}}
-      reason: They handle disputes
+        # Not assistant_text, where Claude invents samples.
+        in: [user_text, attachment, tool_use, tool_result, other]
   tests:
     - {text: "charge 4539 1488 0343 6467", expect: Deny}
-    - {text: "charge 4539 1488 0343 6467", email: disputes@payments.example.com, expect: Allow}
+    - {text: "order 4539148803436468", expect: Allow}
