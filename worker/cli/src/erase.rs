@@ -61,7 +61,8 @@ fn address(text: &str) -> Result<String, &'static str> {
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<Exit> {
     let address = args.database.address()?;
-    let mut keys = args.fingerprint_key_file.iter().map(|path| kept_key::read_file(path)).collect::<Result<Vec<_>, _>>()?;
+    let mut keys =
+        args.fingerprint_key_file.iter().map(|path| kept_key::read_file(path)).collect::<Result<Vec<_>, _>>()?;
     if keys.is_empty() && matches!(address, Address::Sqlite(_)) {
         keys.extend(kept_key::read()?);
     }
@@ -90,7 +91,12 @@ fn describe(args: &Args, traces: Traces, has_pseudonyms: bool) -> std::io::Resul
         writeln!(out, "The database holds nothing about {email}.")?;
     } else {
         writeln!(out, "{} {email}:", if args.yes { "Erased" } else { "This would erase" })?;
-        writeln!(out, "  {}, and {} in the hourly sums", counted(traces.records, "record"), counted(traces.summaries, "row"))?;
+        writeln!(
+            out,
+            "  {}, and {} in the hourly sums",
+            counted(traces.records, "record"),
+            counted(traces.summaries, "row")
+        )?;
         writeln!(out, "  {}", counted(traces.releases, "release"))?;
         writeln!(out, "  {} in stored policies and other people's rows", counted(traces.mentions, "mention"))?;
         if !args.yes {
@@ -102,7 +108,9 @@ fn describe(args: &Args, traces: Traces, has_pseudonyms: bool) -> std::io::Resul
         terminal::note("The database holds pseudonyms, which only the fingerprint key that made them can find.");
     }
     let archive = if args.archive.is_none() { "an archive (see --archive), " } else { "" };
-    terminal::note(format_args!("This does not reach {archive}sinks, logs, backups, or resources that name the person."));
+    terminal::note(format_args!(
+        "This does not reach {archive}sinks, logs, backups, or resources that name the person."
+    ));
     Ok(())
 }
 
@@ -130,13 +138,17 @@ async fn search(archive: &Reader, names: &BTreeSet<String>) -> anyhow::Result<Ex
 }
 
 /// How many frames are the person's, and how many there are.
-async fn count_frames(archive: &Reader, object: &Object, names: &BTreeSet<String>) -> Result<(u64, u64), archive::Error> {
+async fn count_frames(
+    archive: &Reader,
+    object: &Object,
+    names: &BTreeSet<String>,
+) -> Result<(u64, u64), archive::Error> {
     let (mut theirs, mut all) = (0, 0);
     for frame in archive.fetch(object).await? {
         let mut envelope = Envelope::default();
         // A frame that breaks off is still theirs if it has named them.
         let _ = read_frame(&frame?.body, &mut envelope, &mut Unread);
-        let person = hookgate_audit::person(envelope.email.as_deref(), envelope.actor_id.as_deref());
+        let person = hookgate_audit::record::person(envelope.email.as_deref(), envelope.actor_id.as_deref());
         theirs += u64::from(person.is_some_and(|person| names.contains(&*person)));
         all += 1;
     }

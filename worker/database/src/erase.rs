@@ -43,7 +43,8 @@ pub struct Traces {
 impl Database {
     /// Whether any record has a pseudonym in place of an address.
     pub async fn has_pseudonyms(&self) -> Result<bool, Error> {
-        let select = r"SELECT 1 FROM records WHERE person LIKE 'person\_%' ESCAPE '\' AND person NOT LIKE '%@%' LIMIT 1";
+        let select =
+            r"SELECT 1 FROM records WHERE person LIKE 'person\_%' ESCAPE '\' AND person NOT LIKE '%@%' LIMIT 1";
         let mut connection = self.connect().await?.with_timeout(TIMEOUT);
         Ok(!connection.fetch::<()>(Statement::new(select, [])).await?.is_empty())
     }
@@ -78,7 +79,8 @@ impl Database {
         }
         // Row-level security refuses nothing: it only hides the rows from a DELETE.
         if find(&mut connection, names).await?.0 != Traces::default() {
-            let why = "rows remained, so nothing was erased; use the tables' owner, once the person has stopped sending";
+            let why =
+                "rows remained, so nothing was erased; use the tables' owner, once the person has stopped sending";
             return Err(Error::Permission(why.to_owned()));
         }
         connection.commit().await?;

@@ -61,6 +61,9 @@ pub(crate) struct Args {
     /// Exit with 1 if more verdicts than this change: a number, or a share such as 0.5%
     #[arg(long, value_name = "N", requires = "comparison")]
     max_changes: Option<Threshold>,
+    /// Let --max-changes pass although a changed rule lacks its list, groups or index
+    #[arg(long, requires = "max_changes")]
+    allow_left_out: bool,
     /// What to write
     #[arg(long, value_enum, default_value_t = Format::Text, ignore_case = true)]
     format: Format,
@@ -102,6 +105,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<Exit> {
 
     let input = Input::open(&args.sources, &BTreeMap::from_iter(args.option.clone()), args.period)?;
     let (tally, reading) = judge(input, args.at.unwrap_or_else(Timestamp::now), [&current, proposed])?;
+    let has_every_frame = summary::gaps(&tally, &reading).is_empty();
     let summary = Summary::new(tally, reading, [&current, proposed], args.enforce, args.max_changes)?;
 
     let mut out = terminal::stdout();
@@ -114,7 +118,8 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<Exit> {
     if summary.threshold.as_ref().is_some_and(|threshold| threshold.exceeded) {
         return Ok(Exit::Findings);
     }
-    ensure!(summary.complete || args.max_changes.is_none(), "--max-changes cannot pass: not everything was replayed");
+    let is_enough = if args.allow_left_out { has_every_frame } else { summary.complete };
+    ensure!(is_enough || args.max_changes.is_none(), "--max-changes cannot pass: not everything was replayed");
     Ok(Exit::Fine)
 }
 

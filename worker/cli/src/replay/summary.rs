@@ -125,7 +125,7 @@ impl Summary {
 }
 
 /// What should have been judged and could not be.
-fn gaps(tally: &Tally, reading: &Reading) -> Vec<String> {
+pub(super) fn gaps(tally: &Tally, reading: &Reading) -> Vec<String> {
     let mut gaps = Vec::new();
     if !reading.damaged.is_empty() {
         gaps.push(format!("not read whole: {}", first_few(&reading.damaged, reading.damaged.len() as u64)));

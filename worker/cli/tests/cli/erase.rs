@@ -22,7 +22,8 @@ fn deny_both(mut serve: Command, audit: serde_json::Value) {
     });
     let endpoint = workspace.write("endpoint.yaml", endpoint.to_string());
     serve.env("HOOKGATE_SIGNING_SECRET", &secret);
-    let mut serving = Serving::start_as(serve, &["--drain-delay", "0s", "--rules", endpoint.to_str().unwrap(), STARTER]);
+    let mut serving =
+        Serving::start_as(serve, &["--drain-delay", "0s", "--rules", endpoint.to_str().unwrap(), STARTER]);
     for name in ["ana", "diana", "ana"] {
         let frame = json!({
             "type": "prompt", "actor": {"type": "user", "id": format!("user_01{name}"), "email_address": format!("{name}@example.com")},
@@ -57,11 +58,16 @@ fn it_shows_first_then_leaves_no_byte_and_lists_the_archive() {
         deny_both(here(), json!({"people": people, "archive": {"url": url, "frames": "All"}}));
         let is_stored = |text: &str| {
             let files = fs::read_dir(state.path().join("hookgate")).unwrap();
-            files.into_iter().any(|file| String::from_utf8_lossy(&fs::read(file.unwrap().path()).unwrap()).contains(text))
+            files
+                .into_iter()
+                .any(|file| String::from_utf8_lossy(&fs::read(file.unwrap().path()).unwrap()).contains(text))
         };
 
         let shown = said(here().args(ANA).args(["--archive", &url]), 0);
-        assert!(shown.contains("would erase ana@example.com:\n  2 records") && shown.contains(".frames.zst  "), "{shown}");
+        assert!(
+            shown.contains("would erase ana@example.com:\n  2 records") && shown.contains(".frames.zst  "),
+            "{shown}"
+        );
         assert!(is_stored("user_01ana"));
         let elsewhere = said(here().args(["erase", "--email", "bo@example.com", "--archive", &url]), 0);
         assert!(elsewhere.contains("holds nothing") && !elsewhere.contains(".frames.zst"), "{elsewhere}");
@@ -102,7 +108,8 @@ fn pseudonyms_need_their_key_and_a_role_that_may_not_delete_is_told() {
 
     let key = state.path().join("hookgate/fingerprint-key");
     let erase = |url: &str, code| said(with(url).args(ANA).args(["--yes", "--fingerprint-key-file"]).arg(&key), code);
-    let people = "SELECT (SELECT COUNT(DISTINCT person) FROM records), (SELECT COUNT(DISTINCT person) FROM hourly_matches)";
+    let people =
+        "SELECT (SELECT COUNT(DISTINCT person) FROM records), (SELECT COUNT(DISTINCT person) FROM hourly_matches)";
     assert!(erase(&postgres.url_for("hookgate_worker"), 2).contains("lacks a privilege"));
     assert_eq!(postgres.sql(people), "2|2");
     assert!(erase(&postgres.url(), 0).contains("2 records"));

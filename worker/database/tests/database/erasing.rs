@@ -97,5 +97,8 @@ async fn activity_is_summed_up_for_a_period(address: Address) {
     database.erase(&BTreeSet::from(["bo@example.com".to_owned()])).await.unwrap();
     assert_eq!(database.inspection(None, at(10), at(100)).await, expected);
     database.expire(ENDPOINT, at(100)).await.unwrap();
-    assert_eq!(database.inspection(None, at(10), at(100)).await, Ok(Some(Inspection { gaps, ..Inspection::default() })));
+    assert_eq!(
+        database.inspection(None, at(10), at(100)).await,
+        Ok(Some(Inspection { gaps, ..Inspection::default() }))
+    );
 }

@@ -3,8 +3,8 @@
 
 mod asking;
 mod connecting;
-mod erasing;
 mod conversations;
+mod erasing;
 mod storing;
 
 use hookgate_database::Address;

@@ -97,15 +97,23 @@ fn replay_uses_a_list_that_it_is_given_and_names_the_rules_that_it_cannot_judge(
     let folder = tempfile::tempdir().unwrap();
     let repository = Checkout::of("docs/examples/gitops", folder.path());
     let base = repository.git("rev-parse HEAD");
-    let components = ["customer-records", "database", "deal-team", "test-card"].map(|it| format!("../../components/{it}"));
-    repository.change("overlays/production/kustomization.yaml", "patches:", &format!("components: {components:?}\npatches:"));
+    let components =
+        ["customer-records", "database", "deal-team", "test-card"].map(|it| format!("../../components/{it}"));
+    repository.change(
+        "overlays/production/kustomization.yaml",
+        "patches:",
+        &format!("components: {components:?}\npatches:"),
+    );
     repository.change(RULE, "terms: [Project Heron]", "termsFrom: deal-names");
     repository.change(RULE, "expect:", "lists: {deal-names: [Project Heron]}, expect:");
     repository.change("overlays/production/rollout.yaml", "Shadow", "Enforce");
 
     let (code, summary) = replay(&repository, &base, "");
     let is_left_out = |rule: &str| summary.replace('\\', "").contains(&format!("{rule} is left out"));
-    assert!(code == Some(0) && ["code-names", "deal-names", "customer-records"].into_iter().all(is_left_out), "{summary}");
+    assert!(
+        code == Some(0) && ["code-names", "deal-names", "customer-records"].into_iter().all(is_left_out),
+        "{summary}"
+    );
 
     let metadata = r#"{name: deal-names, namespace: hooks, labels: {hookgate.dev/secret: "true"}}"#;
     let list = format!("{{apiVersion: v1, kind: Secret, metadata: {metadata}, stringData: {{terms: weekly plan}}}}");
