@@ -57,14 +57,13 @@ impl Client {
     }
 }
 
-/// Reads the named groups now and every two minutes, and a newly named one at once. `publish` gets each change.
+/// Reads the named groups now and every two minutes, and a newly named one at once. `publish` gets each result.
 pub async fn follow_groups(
     client: &Client,
     last: GroupsPart,
     mut names: watch::Receiver<BTreeSet<String>>,
     mut publish: impl FnMut(Groups),
 ) -> Infallible {
-    let mut published: Option<Groups> = None;
     let mut groups = Groups { part: last, ..Groups::default() };
     let mut due = Instant::now();
     loop {
@@ -77,9 +76,7 @@ pub async fn follow_groups(
         if matches!(groups.problem, Some(Problem::Api(_))) {
             due = due.min(Instant::now() + RETRY_INTERVAL);
         }
-        if published.as_ref() != Some(&groups) {
-            publish(published.insert(groups.clone()).clone());
-        }
+        publish(groups.clone());
         tokio::select! {
             () = sleep_until(due) => {}
             Ok(()) = names.changed() => {}

@@ -61,7 +61,7 @@ async fn a_person_leaves_every_table_and_the_others_stay(address: Address) {
     let query = ReleaseQuery { acceptances: vec![], items: vec!["item".into()] };
     let released = database.releases(ENDPOINT, "", &query, at(1)).await.unwrap().released;
     assert_eq!(released, [("item".into(), "[erased] said so".into())]);
-    assert_eq!(database.policies(ENDPOINT, at(0), at(1)).await.unwrap()[0].policy.definition, r#"{"in":["[erased]"]}"#);
+    assert_eq!(database.policy_definition(ENDPOINT, "s").await.unwrap().unwrap(), r#"{"in":["[erased]"]}"#);
 }
 
 async fn activity_is_summed_up_for_a_period(address: Address) {
