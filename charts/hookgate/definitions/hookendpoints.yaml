@@ -1879,6 +1879,21 @@ spec:
               anthropic:
                 description: The hook's settings at Anthropic, as far as its activity feed has shown them.
                 properties:
+                  breakerRecoveredAt:
+                    description: When it was first known to be closed again.
+                    format: date-time
+                    maxLength: 32768
+                    type: string
+                  breakerTrippedAt:
+                    description: When the circuit breaker last tripped.
+                    format: date-time
+                    maxLength: 32768
+                    type: string
+                  configuredAt:
+                    description: When these settings were saved.
+                    format: date-time
+                    maxLength: 32768
+                    type: string
                   enabled:
                     description: Whether the hook is on.
                     type: boolean
@@ -1886,14 +1901,34 @@ spec:
                     description: What happens to a prompt that gets no verdict.
                     maxLength: 32768
                     type: string
+                  failedOpenAt:
+                    description: When a request last passed unread.
+                    format: date-time
+                    maxLength: 32768
+                    type: string
+                  organization:
+                    description: The UUID of the organization that this describes.
+                    maxLength: 32768
+                    type: string
                   percentage:
                     description: The share of requests that are inspected.
                     format: int32
                     type: integer
                   position:
-                    description: The last activity that was read, after which the next leader continues.
+                    description: >-
+                      The activity before this time has been counted. The next leader continues from
+                      here.
+                    format: date-time
                     maxLength: 32768
                     type: string
+                  secretGeneratedAt:
+                    description: When a signing secret was last generated.
+                    format: date-time
+                    maxLength: 32768
+                    type: string
+                  selectedRolesOnly:
+                    description: Whether only the members of selected roles are inspected.
+                    type: boolean
                   shadow:
                     description: Whether Anthropic ignores the verdicts.
                     type: boolean
