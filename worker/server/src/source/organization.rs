@@ -104,7 +104,7 @@ impl Directory {
                 if let Some(problem) = &groups.problem {
                     tracing::warn!("keeping the last good members of groups: {problem}");
                 }
-                self.latest.send_replace(groups);
+                self.latest.send_if_modified(|latest| std::mem::replace(latest, groups) != *latest);
             };
             follow_groups(client, last, self.wanted.subscribe(), publish).await
         };
