@@ -156,6 +156,8 @@ async fn a_prompt_writes_only_what_is_new_and_repeats_what_the_database_has_lost
     assert_eq!(postgres.sql("SELECT COUNT(*) FROM facts"), "0");
 
     assert!(!chat.may_send(&server, "wiki.test").await);
+    server.until_metric("unknown_conversations_total", 1.0).await;
     chat.prompt(&server).await;
-    assert!(chat.may_send(&server, "wiki.test").await && !chat.may_send(&server, "collect.test").await);
+    assert!(!chat.may_send(&server, "collect.test").await);
+    assert_eq!(server.metric("unknown_conversations_total").await, 1.0);
 }
