@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, path::PathBuf, sync::Arc};
 
 use hookgate_bundle::IndexSettings;
 use hookgate_index::{Index, Kind};
-use hookgate_index_store::{Address, Loader, Source, State};
+use hookgate_index_store::{self as store, LoadError, Loader, Source};
 use hookgate_policy::Dependency;
 use hookgate_protocol::hex;
 use hookgate_sync::{IndexState, IndexTrouble, LoadedIndex};
@@ -13,13 +13,48 @@ use tokio::{
     task::{AbortHandle, JoinSet},
 };
 
-use crate::worker::Worker;
+use crate::{
+    rules::{WRONG_KIND, fits},
+    worker::Worker,
+};
 
 /// How each index is doing, by name.
 pub(crate) type States = BTreeMap<String, State>;
 
+#[derive(Clone, Default)]
+pub(crate) struct State {
+    /// The last good one.
+    pub(crate) index: Option<Arc<Index>>,
+    /// Why the latest attempt failed, if it did.
+    pub(crate) error: Option<Trouble>,
+}
+
+impl State {
+    pub(crate) fn was_tried(&self) -> bool {
+        self.index.is_some() || self.error.is_some()
+    }
+}
+
+#[derive(Clone, Debug, thiserror::Error)]
+pub(crate) enum Trouble {
+    #[error(transparent)]
+    Load(LoadError),
+    /// It would find nothing, and so switch its rules off in silence.
+    #[error("the object is not of the kind that running rules use: {WRONG_KIND}")]
+    WrongKind,
+}
+
+impl Trouble {
+    fn reason(&self) -> &'static str {
+        match self {
+            Self::Load(error) => error.reason(),
+            Self::WrongKind => "WrongKind",
+        }
+    }
+}
+
 /// A loader's report. Its settings tell it from that of a loader which has since been replaced.
-type Attempt = (String, Arc<IndexSettings>, State);
+type Attempt = (String, Arc<IndexSettings>, store::State);
 
 struct Loaders {
     folder: PathBuf,
@@ -39,7 +74,7 @@ pub(crate) async fn follow(worker: Arc<Worker>, folder: PathBuf) {
     loop {
         let has_changed = tokio::select! {
             Ok(()) = changes.changed() => loaders.reconcile(&worker),
-            Some(attempt) = reports.recv() => loaders.take(attempt),
+            Some(attempt) = reports.recv() => loaders.take(attempt, &worker),
             Some(ended) = loaders.tasks.join_next() => match ended {
                 Err(error) if error.is_cancelled() => false,
                 _ => return,
@@ -75,21 +110,27 @@ impl Loaders {
 
     fn start(&mut self, name: String, settings: Arc<IndexSettings>) {
         self.states.entry(name.clone()).or_default();
-        let loader = Loader::new(source(&settings), self.folder.clone());
+        let loader = Loader::new(Source::from(&*settings), self.folder.clone());
         let (attempts, own) = (self.attempts.clone(), (name.clone(), settings.clone()));
-        let report = move |state: &State| drop(attempts.send((own.0.clone(), own.1.clone(), state.clone())));
+        let report = move |state: &store::State| drop(attempts.send((own.0.clone(), own.1.clone(), state.clone())));
         let task = self.tasks.spawn(loader.follow(settings.refresh.0, report));
         if let Some((_, replaced)) = self.running.insert(name, (settings, task)) {
             replaced.abort();
         }
     }
 
-    fn take(&mut self, (name, settings, State { index, error }): Attempt) -> bool {
+    fn take(&mut self, (name, settings, store::State { index, error }): Attempt, worker: &Worker) -> bool {
         let is_current = self.running.get(&name).is_some_and(|(running, _)| Arc::ptr_eq(running, &settings));
         let Some(state) = self.states.get_mut(&name).filter(|_| is_current) else { return false };
         let before = describe(&name, state);
-        // The last good index outlives a change of its address or key too.
-        *state = State { index: index.or(state.index.take()), error };
+        let policy = worker.policy();
+        let mut uses = policy.iter().flat_map(|policy| policy.dependencies()).filter(|it| it.index() == Some(&name));
+        if index.as_ref().is_some_and(|index| uses.any(|dependency| !fits(index, dependency))) {
+            state.error = Some(Trouble::WrongKind);
+        } else {
+            // The last good index outlives a change of its address or key too.
+            *state = State { index: index.or(state.index.take()), error: error.map(Trouble::Load) };
+        }
         let after = describe(&name, state);
         if let Some(loaded) = after.loaded.as_ref().filter(|_| after.loaded != before.loaded) {
             tracing::info!(index = name, digest = loaded.digest, bytes = loaded.bytes, "running a new data index");
@@ -100,13 +141,6 @@ impl Loaders {
         }
         after != before
     }
-}
-
-fn source(settings: &IndexSettings) -> Source {
-    let options = BTreeMap::from_iter(settings.options.iter().map(|(name, value)| (name.clone(), value.0.clone())));
-    let secrets = options.values().cloned().collect();
-    let address = Address { url: settings.url.clone(), options, secrets, ca_bundle: settings.ca_bundle.clone() };
-    Source { address, key: settings.key.0.clone(), max_size: settings.max_size }
 }
 
 /// What the operator is told about an index.

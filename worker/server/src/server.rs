@@ -21,7 +21,7 @@ use tokio::{
 use crate::{
     certificate::Certificate,
     database::DatabaseChoice,
-    indexes,
+    indexes::{self, Trouble},
     limits::Limits,
     memory::HeapTrimmer,
     net::{BACKLOG, Port, Purpose, accept},
@@ -141,7 +141,7 @@ impl Server {
         let states = self.worker.indexes.borrow();
         for name in self.worker.rules().iter().flat_map(|rules| &rules.missing_indexes) {
             match states.get(name).and_then(|state| state.error.as_ref()) {
-                Some(LoadError::Store(_)) => {}
+                Some(Trouble::Load(LoadError::Store(_))) => {}
                 Some(error) => return Err(format!("DataIndex {name}: {error}")),
                 None => return Err(format!("DataIndex {name}: {WRONG_KIND}")),
             }

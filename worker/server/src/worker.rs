@@ -176,7 +176,7 @@ impl Worker {
         let (keyring, rules) = (self.keyring(), self.rules());
         let is_given_up = |name: &String| {
             let is_set = keyring.as_ref().is_none_or(|keyring| keyring.part.settings.indexes.contains_key(name));
-            let was_tried = states.get(name).is_some_and(|it| it.index.is_some() || it.error.is_some());
+            let was_tried = states.get(name).is_some_and(indexes::State::was_tried);
             self.may_lack_indexes.load(Relaxed) && (was_tried || !is_set)
         };
         let all = [

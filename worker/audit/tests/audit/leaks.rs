@@ -89,12 +89,12 @@ async fn with_pseudonyms_no_sink_gets_an_address() {
     let sinks = json!([{"stdout": {}}, {"http": {"url": collector.url}}, {"otlp": {"url": collector.url}}]);
     let mut rig = Rig::new(json!({"sinks": sinks}));
     (rig.policy, rig.pseudonyms) = (rules(), Some(pseudonyms.clone()));
-    // The detectors would mask the usual spelling.
-    (0..PLACES).for_each(|place| rig.judge("req-1", &planted(place, "hello", "bia%40example.com").into()));
+    // The detectors would mask an address in Latin letters before it came this far.
+    (0..PLACES).for_each(|place| rig.judge("req-1", &planted(place, "hello", "花子@example.com").into()));
     assert_eq!(rig.records().await[0]["email"], pseudonyms.of("user-1@example.com"));
     let posts: String = collector.posts().iter().map(|post| post.text()).collect();
     for output in [rig.stdout.text(), posts] {
-        assert!(output.contains(&pseudonyms.of("bia@example.com")) && !output.contains("example.com"), "{output}");
+        assert!(output.contains(&pseudonyms.of("花子@example.com")) && !output.contains("example.com"), "{output}");
     }
 }
 

@@ -15,7 +15,7 @@ use tokio::sync::watch;
 use super::organization::{Directory, Organization};
 use crate::{
     database::DatabaseChoice,
-    indexes::States,
+    indexes::{State, States},
     rules::{WRONG_KIND, fits},
     watch::{LOOK_EVERY, Watch},
     worker::Worker,
@@ -202,8 +202,13 @@ impl Files {
             }
         }
         let (keyring, indexes) = (worker.keyring(), worker.indexes.borrow().clone());
-        let [mut key_problems, rule_problems] = self.resolve(keyring.as_ref().map(|it| (&it.part, &indexes)));
+        let [mut key_problems, mut rule_problems] = self.resolve(keyring.as_ref().map(|it| (&it.part, &indexes)));
         key_problems.extend(self.install(worker).err());
+        // The rules are resolved again once it is known how that went, and what is still wrong is logged then.
+        if is_loading(worker, &indexes) || self.directory.is_loading() {
+            tracing::info!("new rules wait for their data indexes or groups");
+            rule_problems.clear();
+        }
         for problem in self.unreadable.iter().chain(&key_problems).chain(&rule_problems) {
             tracing::error!("keeping the last good state: {problem}");
         }
@@ -274,6 +279,12 @@ fn check_index(name: &str, dependency: &Dependency, indexes: &States) -> Result<
         (None, Some(error)) => Err(SecretError::Missing(format!("DataIndex {name}: {error}"))),
         (None, None) => Err(SecretError::Missing(format!("DataIndex {name} has not been loaded yet"))),
     }
+}
+
+/// Whether the settings have an index whose first download has not ended.
+fn is_loading(worker: &Worker, indexes: &States) -> bool {
+    let was_tried = |name: &String| indexes.get(name).is_some_and(State::was_tried);
+    worker.keyring().is_some_and(|keyring| !keyring.part.settings.indexes.keys().all(was_tried))
 }
 
 fn filled(paths: &[PathBuf]) -> Vec<PathBuf> {

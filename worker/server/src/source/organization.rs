@@ -95,6 +95,13 @@ impl Directory {
         })
     }
 
+    /// Whether a group is wanted that the API has not been asked about yet.
+    pub(super) fn is_loading(&self) -> bool {
+        let is_unread = |name: &String| matches!(self.check(name), Err(SecretError::Missing(_)));
+        let has_failed = self.latest.borrow().problem.is_some();
+        !has_failed && self.wanted.borrow().iter().any(is_unread)
+    }
+
     /// Follows the API for ever, if there is a key for it.
     pub(super) async fn follow(self: Arc<Self>, worker: Arc<Worker>) {
         let groups = async {

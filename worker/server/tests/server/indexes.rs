@@ -3,7 +3,7 @@
 use std::{io::Cursor, path::Path, time::Duration};
 
 use hookgate_bundle::{Hidden, IndexSettings};
-use hookgate_index::{Key, TableBuilder};
+use hookgate_index::{DocumentsBuilder, Key, TableBuilder};
 use hookgate_sync::{IndexState, report::Body};
 use serde_json::{Value, json};
 
@@ -83,6 +83,12 @@ async fn a_worker_is_ready_with_its_index_and_keeps_the_last_good_one() {
     assert_eq!((state.trouble.unwrap().reason.as_str(), &state.loaded), ("WrongKey", &first));
     assert_eq!(server.metric("index_failing{index=\"customers\"}").await, 1.0);
     assert!(server.denies(&ANA.join(", ")).await);
+
+    let mut documents = DocumentsBuilder::new(&Key::new(KEY).unwrap(), Cursor::new(Vec::new()));
+    documents.add("plan.md", &(0..100).map(|number| format!("word{number} ")).collect::<String>()).unwrap();
+    documents.finish(0, std::fs::File::create(&path).unwrap()).unwrap();
+    let state = reported(&mut stream, |it| it.trouble.as_ref().is_some_and(|it| it.reason == "WrongKind")).await;
+    assert!(state.loaded == first && server.denies(&ANA.join(", ")).await);
 
     write_index(&path, KEY, BIA);
     reported(&mut stream, |it| it.loaded != first).await;

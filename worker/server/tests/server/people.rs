@@ -20,8 +20,8 @@ async fn no_address_reaches_the_database_or_a_sink() {
     let mut frame = frames::prompt(BANNED);
     let Verdict::Deny { deny_reason: Some(reason), .. } = server.judge(&frame).await else { panic!("allowed") };
     let code = &reason.split_once("\"release ").unwrap().1[..9];
-    // The detectors would mask the usual spelling.
-    let reply = compose::text(&format!("release {code} agreed with Bia%40example.com"));
+    // The detectors would mask an address in Latin letters before it came this far.
+    let reply = compose::text(&format!("release {code} agreed with 花子@example.com"));
     frame["messages"].as_array_mut().unwrap().push(compose::message("user", vec![reply]));
     frame["request_id"] = frames::request_id().into();
     assert!(!server.judge(&frame).await.is_deny());
@@ -30,8 +30,8 @@ async fn no_address_reaches_the_database_or_a_sink() {
     let files = std::fs::read_dir(folder.path()).unwrap().flat_map(|file| std::fs::read(file.unwrap().path()));
     let stored: String = files.map(|bytes| String::from_utf8_lossy(&bytes).into_owned()).collect();
     let (printed, pseudonyms) = (json!(server.records_now()).to_string(), Pseudonyms::new(FINGERPRINT_KEY));
-    for address in ["test@hookgate.invalid", "Bia%40example.com", "boss@example.com"] {
+    for address in ["test@hookgate.invalid", "花子@example.com", "boss@example.com"] {
         assert!(!stored.contains(address) && !printed.contains(address), "{address}");
-        assert!(stored.contains(&pseudonyms.of(&address.replace("%40", "@"))), "{address}");
+        assert!(stored.contains(&pseudonyms.of(address)), "{address}");
     }
 }
