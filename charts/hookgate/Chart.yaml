@@ -2,8 +2,8 @@ apiVersion: v2
 name: hookgate
 description: The Hookgate operator, which runs policy servers for Claude Enterprise inference hooks, and its CRDs
 type: application
-version: 0.1.0
-appVersion: 0.1.0
+version: 0.2.0
+appVersion: 0.2.0
 kubeVersion: ">=1.30.0-0"
 keywords: [claude, inference-hooks, dlp, policy, operator]
 annotations:
