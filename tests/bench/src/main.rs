@@ -43,6 +43,9 @@ struct Args {
     /// Claude Code's transcripts for the real conversations, such as ~/.claude/projects
     #[arg(long, value_name = "DIR")]
     transcripts: Option<PathBuf>,
+    /// The size of the indexed table when everything is on
+    #[arg(long, default_value_t = 100_000_000)]
+    cells: usize,
     /// Put the tables into this page, and the plot beside it
     #[arg(long, value_name = "FILE")]
     write: Option<PathBuf>,
@@ -60,6 +63,7 @@ struct Bench {
     hookgate: PathBuf,
     peers: Option<PathBuf>,
     transcripts: Option<PathBuf>,
+    cells: usize,
     plot: Option<PathBuf>,
     only: String,
     time: Duration,
@@ -99,6 +103,7 @@ impl Bench {
             hookgate: hookgate.canonicalize().with_context(|| format!("cannot find {}", hookgate.display()))?,
             peers: args.peers.as_deref().map(std::path::absolute).transpose()?,
             transcripts: args.transcripts.clone(),
+            cells: args.cells,
             plot: args.write.as_ref().map(|page| page.with_extension("svg")),
             only: args.only.as_deref().unwrap_or_default().to_lowercase(),
             time: Duration::try_from_secs_f64(args.seconds)?,

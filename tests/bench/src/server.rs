@@ -43,6 +43,8 @@ pub(crate) struct Server {
     pub(crate) start_time: Duration,
     /// Its standard output: Hookgate's audit records.
     pub(crate) output: PathBuf,
+    /// Its `XDG_STATE_HOME`, with Hookgate's database and fingerprint key.
+    pub(crate) state: PathBuf,
     admin: SocketAddr,
     process: Child,
 }
@@ -94,7 +96,7 @@ impl Server {
 
         let started = Instant::now();
         let process = command.spawn().context("cannot run taskset")?;
-        let mut server = Self { contender, caller, start_time: Duration::ZERO, output, admin, process };
+        let mut server = Self { contender, caller, start_time: Duration::ZERO, output, state, admin, process };
         let ready = |server: &Self| match contender {
             Contender::Hookgate => server.admin_page("/readyz").is_ok(),
             _ => TcpStream::connect(listen).is_ok(),

@@ -1,6 +1,7 @@
 //! Workloads: frames that no server has seen, made fast enough not to slow the measurement.
 
 mod corpus;
+pub(crate) mod organization;
 pub(crate) mod rules;
 pub(crate) mod transcripts;
 

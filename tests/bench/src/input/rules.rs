@@ -62,7 +62,7 @@ fn term(rng: &mut Rng) -> String {
 }
 
 /// Six to ten letters that can be spoken.
-fn word(rng: &mut Rng) -> String {
+pub(super) fn word(rng: &mut Rng) -> String {
     let syllables = rng.usize(3..=5);
     let mut letter = |letters: &[u8]| char::from(letters[rng.usize(..letters.len())]);
     (0..syllables).flat_map(|_| [letter(b"bcdfghklmnprstvz"), letter(b"aeiou")]).collect()

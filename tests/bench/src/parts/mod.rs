@@ -3,6 +3,7 @@
 mod commands;
 mod conversations;
 mod cost;
+mod everything;
 mod load;
 mod memory;
 
@@ -25,6 +26,8 @@ pub(crate) enum Part {
     Slow,
     /// CPU per frame with 1,000 rules and with 50,000 terms, and for a tool call with a CEL rule
     Policy,
+    /// CPU per frame with 1,000 rules, groups, data flow and two data indexes
+    Everything,
     /// Frames a second on one core and on two
     Cores,
     /// Latency at a fixed arrival rate
@@ -46,6 +49,7 @@ impl Part {
             Self::Inputs => cost::inputs(bench)?,
             Self::Slow => cost::slow(bench)?,
             Self::Policy => cost::policy(bench)?,
+            Self::Everything => everything::everything(bench)?,
             Self::Cores => load::cores(bench)?,
             Self::Latency => load::latency(bench)?,
             Self::Memory => memory::memory(bench)?,
