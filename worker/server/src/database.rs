@@ -50,17 +50,23 @@ pub(crate) struct Wait<'a> {
 
 impl Wait<'_> {
     /// The call goes on when the time is up. Dropping it would lose a write, and close a connection that is merely slow.
-    pub(crate) async fn on<T: Send + 'static>(
+    ///
+    /// It is spawned at once, since a future that held the call would make that of every request many kilobytes larger.
+    pub(crate) fn on<T: Send + 'static>(
         &mut self,
         call: impl Future<Output = Result<T, Error>> + Send + 'static,
-    ) -> Option<T> {
-        let (started, permit) = (Instant::now(), self.calls.0.clone().try_acquire_owned().ok()?);
-        let task = tokio::spawn(async move {
-            let _permit = permit;
-            call.await
+    ) -> impl Future<Output = Option<T>> {
+        let started = Instant::now();
+        let task = self.calls.0.clone().try_acquire_owned().map(|permit| {
+            tokio::spawn(async move {
+                let _permit = permit;
+                call.await
+            })
         });
-        let answer = timeout_at(self.deadline.min(started + self.left).into(), task).await;
-        self.left = self.left.saturating_sub(started.elapsed());
-        answer.ok()?.ok()?.ok()
+        async move {
+            let answer = timeout_at(self.deadline.min(started + self.left).into(), task.ok()?).await;
+            self.left = self.left.saturating_sub(started.elapsed());
+            answer.ok()?.ok()?.ok()
+        }
     }
 }

@@ -3,6 +3,7 @@
 use std::{
     mem,
     panic::AssertUnwindSafe,
+    pin::pin,
     sync::Arc,
     time::{Duration, Instant},
 };
@@ -28,8 +29,8 @@ use crate::{
 pub(crate) async fn decide(worker: &Arc<Worker>, frame: AuthenticFrame) -> Verdict {
     let frame = Arc::new(frame);
     let mut was_forwarded = false;
-    let judging = judge(worker, &frame, &mut was_forwarded);
-    let (mut judgement, mut shadow) = or_on_error(&frame.rules.policy, frame.settings(), judging).await;
+    let (mut judgement, mut shadow) =
+        or_on_error(&frame.rules.policy, frame.settings(), pin!(judge(worker, &frame, &mut was_forwarded))).await;
     let answer = Answer::new(&frame, &judgement, was_forwarded);
     shadow.take_if(|round| shadow::run_if_quick(worker, &frame, round, &mut judgement));
     if shadow.is_none() && judgement.questions.is_empty() {

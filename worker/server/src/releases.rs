@@ -36,13 +36,13 @@ impl Releases {
         if let Some(pseudonyms) = pseudonyms {
             query.acceptances.iter_mut().for_each(|it| it.reason = pseudonyms.in_text(&it.reason).into_owned());
         }
-        let lookup = {
-            let (database, endpoint, person) =
-                (database.clone(), endpoint.clone(), person_of(&judgement.envelope, pseudonyms));
-            async move { database.releases(&endpoint, &person, &query, now).await }
-        };
         let settled = async {
-            judgement.apply_stored_releases(&wait.on(lookup).await?);
+            let stored = {
+                let (database, endpoint, person) =
+                    (database.clone(), endpoint.clone(), person_of(&judgement.envelope, pseudonyms));
+                wait.on(async move { database.releases(&endpoint, &person, &query, now).await }).await?
+            };
+            judgement.apply_stored_releases(&stored);
             let Some(offer) = judgement.offer() else { return Some(()) };
             wait.on(async move { database.save_offer(&endpoint, &offer, now).await }).await
         };
