@@ -9,15 +9,44 @@ use super::recipient::{GISTS, MAX_NAME_BYTES, Recipient, any_bucket};
 /// assert_eq!(names, ["ana@example.com"]);
 /// ```
 pub fn recipients_named_in(text: &str) -> impl Iterator<Item = String> {
-    let mut previous = "";
-    text.split(is_separator).filter(|word| !word.is_empty()).filter_map(move |word| {
-        let before = std::mem::replace(&mut previous, word);
-        // Nearly all words end here.
-        let is_marked = word.bytes().any(|byte| matches!(byte, b'.' | b'@' | b'/' | b'#' | b'+' | b':'));
-        let name = if is_marked { marked(word, text) } else { None };
-        let login = name.as_deref().filter(|_| crate::listed("ssh sftp scp", before)).and_then(crate::host::of);
-        login.or(name).or_else(|| by_neighbour(before, word.trim_end_matches(['.', ':', '?', '!'])))
+    telling_words(text).filter_map(move |(before, word)| named_by(before, word, text))
+}
+
+/// What a word of `text` names.
+fn named_by(before: &str, word: &str, text: &str) -> Option<String> {
+    let bare = word.trim_end_matches(['.', ':', '?', '!']);
+    let name = if bare.bytes().any(is_mark) { marked(word, text) } else { None };
+    let login = name.as_deref().filter(|_| crate::listed("ssh sftp scp", before)).and_then(crate::host::of);
+    login.or(name).or_else(|| by_neighbour(before, bare))
+}
+
+fn is_mark(byte: u8) -> bool {
+    matches!(byte, b'.' | b'@' | b'/' | b'#' | b'+' | b':')
+}
+
+/// The words that hold a hint or follow one, each with the word before it. Splitting all the others costs more than
+/// scanning the text.
+fn telling_words(text: &str) -> impl Iterator<Item = (&str, &str)> {
+    let (mut end, mut follows_hint) = (0, false);
+    std::iter::from_fn(move || {
+        let rest = &text[end..];
+        let inside = end + if follows_hint { rest.find(|it| !is_separator(it))? } else { first_hint(rest)? };
+        let head = text[..inside].trim_end_matches(|it| !is_separator(it));
+        end = text[inside..].find(is_separator).map_or(text.len(), |length| inside + length);
+        let word = &text[head.len()..end];
+        follows_hint = first_hint(word).is_some();
+        Some((head.trim_end_matches(is_separator).rsplit(is_separator).next()?, word))
     })
+}
+
+/// The place of the first mark, or of the first four letters of a word that [`by_neighbour`] goes by.
+fn first_hint(text: &str) -> Option<usize> {
+    let is_stem = |four: &[u8; 4]| {
+        let lower = u32::from_ne_bytes(*four) | u32::from_ne_bytes([0x20; 4]);
+        [b"gist", b"chan", b"buck", b"remo", b"push"].iter().any(|stem| u32::from_ne_bytes(**stem) == lower)
+    };
+    let bytes = text.as_bytes();
+    (0..bytes.len()).find(|&at| is_mark(bytes[at]) || bytes[at..].first_chunk().is_some_and(is_stem))
 }
 
 /// Scripts without spaces put an address right beside their own letters.
@@ -132,4 +161,30 @@ fn is_host(word: &str) -> bool {
         && (ending.chars().all(char::is_lowercase) || ending.chars().all(char::is_uppercase) && !name.contains('_'))
         && name.split('.').all(|label| !label.is_empty() && label.chars().all(|c| c.is_alphanumeric() || c == '-'));
     is_domain && !is_file && !ending.eq_ignore_ascii_case("md") || word.parse::<std::net::Ipv4Addr>().is_ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn from_every_word(text: &str) -> Vec<String> {
+        let words = || text.split(is_separator).filter(|word| !word.is_empty());
+        [""].into_iter().chain(words()).zip(words()).filter_map(|(before, word)| named_by(before, word, text)).collect()
+    }
+
+    #[test]
+    fn passing_over_words_loses_no_name() {
+        let pieces = "a|Gist|CHANNEL|bucket|remote:|push|ssh|ops|é|へ|a.test|ana@b.test|#dev|+1 555 0100|x/y|.| |\n(";
+        let pieces = Vec::from_iter(pieces.split('|'));
+        let mut names = 0;
+        for number in 0..pieces.len().pow(3) {
+            let three = [0, 1, 2].map(|place| pieces[number / pieces.len().pow(place) % pieces.len()]);
+            for text in [three.concat(), three.join(" ")] {
+                let expected = from_every_word(&text);
+                assert_eq!(Vec::from_iter(recipients_named_in(&text)), expected, "{text:?}");
+                names += expected.len();
+            }
+        }
+        assert!(names > 1000);
+    }
 }
