@@ -14,9 +14,6 @@
 //! What they share is in `worker`. Keys and rules are swapped there atomically, and a frame keeps the ones that were
 //! in force when its headers came.
 
-// Each request allocates and copies its whole future, so a rare path must not make that large.
-#![warn(clippy::large_futures)]
-
 mod access;
 mod admin;
 mod certificate;

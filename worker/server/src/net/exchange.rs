@@ -3,6 +3,9 @@
 //! hyper drops a request's future when the caller cancels its stream or the connection is cut. A frame that has
 //! arrived whole must still be judged and recorded, so the future then moves to a task of its own.
 
+// Each request allocates and copies its whole future, so a rare path must not make that large.
+#![warn(clippy::large_futures)]
+
 use std::{
     convert::Infallible,
     pin::Pin,
