@@ -3,6 +3,7 @@
 mod commands;
 mod conversations;
 mod cost;
+mod database;
 mod everything;
 mod load;
 mod memory;
@@ -38,6 +39,8 @@ pub(crate) enum Part {
     Pressure,
     /// scan, replay, report and check, with Kingfisher
     Commands,
+    /// except and erase, on 10,000 and 100,000 stored denials
+    Database,
 }
 
 impl Part {
@@ -55,6 +58,7 @@ impl Part {
             Self::Memory => memory::memory(bench)?,
             Self::Pressure => load::pressure(bench)?,
             Self::Commands => commands::commands(bench)?,
+            Self::Database => database::database(bench)?,
         }])
     }
 }
