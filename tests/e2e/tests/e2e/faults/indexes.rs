@@ -25,9 +25,8 @@ fn build(store: &S3Server, key: &str, rows: usize) {
     fs::write(folder.path().join("index.key"), key).unwrap();
     Program::new("hookgate")
         .args(&format!("index table customers.csv --columns email,account --key-file index.key --output {URL}"))
-        .env("AWS_ENDPOINT", store.url())
-        .env("AWS_ACCESS_KEY_ID", "tester")
-        .env("AWS_SECRET_ACCESS_KEY", &store.secret)
+        .args(&format!("--option aws_endpoint={} --option aws_access_key_id=tester", store.url()))
+        .args(&format!("--option aws_secret_access_key={}", store.secret))
         .folder(&folder)
         .run();
 }
