@@ -123,7 +123,11 @@ impl Supply {
                 let Some(why) = outcome.and_then(|outcome| outcome.problem.as_ref()) else {
                     return missing("is on its way to the pods".to_owned());
                 };
-                let message = format!("the DataIndex {name} cannot be used: {}", why.message.trim_end_matches('.'));
+                let message = format!(
+                    "the DataIndex {name} cannot be used{}: {}",
+                    if why.stalled { "" } else { " yet" },
+                    why.message.trim_end_matches('.')
+                );
                 return Err(if why.stalled { SecretError::Invalid(message) } else { SecretError::Missing(message) });
             }
         }

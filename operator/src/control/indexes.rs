@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use hookgate_bundle::IndexSettings;
 use hookgate_crds::DataIndexSpec;
-use hookgate_policy::Problem;
+use hookgate_policy::{Problem, check_index};
 
 use crate::{
     endpoint::IndexOutcome,
@@ -37,16 +37,19 @@ impl Indexes {
                     None
                 }
             };
-            let size = selected.specs.get(name).and_then(DataIndexSpec::max_bytes);
-            selected.room = selected.room.saturating_add(size.max(max_size(published, name)).unwrap_or_default());
+            let valid = selected.specs.get(name).filter(|spec| check_index(spec).is_empty());
+            let size = valid.and_then(DataIndexSpec::max_bytes).max(published.get(name).map(|it| it.max_size));
+            selected.room = selected.room.saturating_add(size.unwrap_or_default());
             let revision = resource.map(|resource| resource.revision.clone());
             selected.outcomes.insert(name.clone(), IndexOutcome { revision, is_published: false, problem });
         }
 
-        // A download that a pod has no room for could get it evicted.
+        // A download that a pod has no room for could get it evicted. A larger `maxSize` cannot wait likewise: the
+        // new pods may need it to load the present build, and replace none before they have.
         if index.pods_of(endpoint).iter().filter_map(|pod| pod.serving_index_room()).any(|has| has < selected.room) {
-            let grows = |name: &String, spec: &mut DataIndexSpec| spec.max_bytes() > max_size(published, name);
-            for (name, _) in selected.specs.extract_if(.., grows) {
+            let is_new =
+                |name: &String, spec: &mut DataIndexSpec| !published.contains_key(name) && check_index(spec).is_empty();
+            for (name, _) in selected.specs.extract_if(.., is_new) {
                 let why = format!("the pods of {endpoint} are being replaced by ones with room for it");
                 selected.outcomes.entry(name).or_default().problem = Some(NotReady::waiting(Reason::RollingOut, why));
             }
@@ -73,8 +76,4 @@ impl Indexes {
         }
         self.outcomes
     }
-}
-
-fn max_size(published: &Published, name: &str) -> Option<u64> {
-    published.get(name).map(|settings| settings.max_size)
 }

@@ -45,7 +45,7 @@ pub(crate) fn refreshes_and_an_outage(length: Length) {
         lab.secret_ref("s3", "Token", &store.secret);
         let options = json!({"aws_endpoint": store.url(), "aws_access_key_id": "tester"});
         let from = json!({"aws_secret_access_key": "s3"});
-        let spec = json!({"url": URL, "keyRef": "index-key", "refresh": "10s", "maxSize": "8Mi", "options": options, "optionsFrom": from});
+        let spec = json!({"url": URL, "keyRef": "index-key", "refresh": "10s", "maxSize": "16Ki", "options": options, "optionsFrom": from});
         lab.resource("DataIndex", "customers", spec);
         lab.wait_ready("policyrule/customers");
         assert_eq!([denials(7), denials(150)], [2, 0], "Ready came too soon");
@@ -53,7 +53,8 @@ pub(crate) fn refreshes_and_an_outage(length: Length) {
     let pods = stage.endpoint.pods();
     let status = lab.wait_reason(INDEX, "Loaded")["status"].take();
     assert_eq!((&status["rows"], &status["pods"]), (&json!(100), &pods.iter().map(name).collect()));
-    assert_eq!(pods[0]["spec"]["containers"][0]["resources"]["limits"]["memory"], "528Mi");
+    let limit = pods[0]["spec"]["containers"][0]["resources"]["limits"]["memory"].as_str().unwrap();
+    assert_eq!(hookgate_crds::parse_size(limit), Some((512 << 20) + 2 * (16 << 10)));
 
     stage.survives("A new build of a data index, and then one with the wrong key", || {
         build(&store, &key, 200);
@@ -64,7 +65,14 @@ pub(crate) fn refreshes_and_an_outage(length: Length) {
         assert_eq!(denials(150), 2);
     });
 
-    build(&store, &key, 200);
+    stage.survives("A build over `maxSize`, which is then raised", || {
+        build(&store, &key, 5000);
+        until("the build to be refused", || condition(&lab.get(INDEX), "LoadFailing")["reason"] == "TooLarge");
+        stage.replacing_every_pod(|| lab.patch(INDEX, json!({"spec": {"maxSize": "1Mi"}})));
+        stage.endpoint.wait_ready();
+        assert_eq!(denials(4000), 2);
+    });
+
     stage.survives("A rollout while the index's store is down", || {
         let old = stage.pod_names();
         store.kill();
