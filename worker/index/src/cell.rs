@@ -25,7 +25,8 @@ pub(crate) fn may_start_number(words: &[Word]) -> bool {
 /// Whether two words in a row may be groups of one number.
 pub(crate) fn are_groups(text: &str, before: &Word, after: &Word) -> bool {
     let gap = &text.as_bytes()[before.span.end..after.span.start];
-    gap.len() <= 3 && !gap.contains(&b'\n') && !before.is_unspaced && !after.is_unspaced
+    let ends_number = |byte: &u8| matches!(byte, b'\n' | b'*' | b'^' | b'=' | b'<' | b'>' | b'&' | b'|' | b';' | b'"');
+    gap.len() <= 3 && !gap.iter().any(ends_number) && !before.is_unspaced && !after.is_unspaced
 }
 
 /// The letters that stand for a number, if these are one. Spreadsheets drop leading zeros, so they do not count.

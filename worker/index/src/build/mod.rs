@@ -30,7 +30,7 @@ pub enum BuildError {
     /// No row could ever be found.
     #[error(
         "no row could be found, because no cell is rare: in at most three rows, and as long as a full name, an address \
-         or a number of six digits"
+         or a number of eight digits"
     )]
     NoRareCell,
     /// No passage could ever be found.

@@ -17,6 +17,10 @@ use crate::{
 pub const MAX_COLUMNS: usize = 32;
 /// The most cells that a rare value is in.
 const RARE_CELLS: usize = 3;
+/// A table with more rows has too many of all short numbers, so that ordinary text would have some of them.
+const SMALL_TABLE: u64 = 10_000;
+/// The fewest letters and digits of a rare number in such a table.
+const LONG_NUMBER: usize = 8;
 /// How many of a column's values are counted. Its frequent ones come early.
 const COUNTED_VALUES: usize = 50_000;
 /// A column is too common if two of its cells are equal with a greater chance than this.
@@ -44,6 +48,8 @@ pub struct TableBuilder<S> {
     tallies: Vec<Tally>,
     /// A bit for each slot whose cell is long enough to be rare.
     long: Vec<u64>,
+    /// The slots whose number is long enough only if the table stays small.
+    short_numbers: Vec<usize>,
     lengths: Lengths,
     rows: u64,
     words: Words,
@@ -60,6 +66,7 @@ impl<S: Read + Write + Seek> TableBuilder<S> {
             columns: columns.iter().map(|name| Column { name: name.as_ref().into(), ..Column::default() }).collect(),
             tallies: vec![Tally::default(); columns.len()],
             long: Vec::new(),
+            short_numbers: Vec::new(),
             lengths: Lengths::default(),
             rows: 0,
             words: Words::default(),
@@ -78,7 +85,10 @@ impl<S: Read + Write + Seek> TableBuilder<S> {
                 let tally = &mut self.tallies[column];
                 tally.serial += u64::from(std::mem::replace(&mut tally.last_stem, stem) == stem);
                 self.lengths.numbers |= 1 << len;
-                (hash, len >= MIN_RARE_LEN, true)
+                if (MIN_RARE_LEN..LONG_NUMBER).contains(&len) && self.rows <= SMALL_TABLE {
+                    self.short_numbers.push((self.rows as usize - 1) * self.columns.len() + column);
+                }
+                (hash, len >= LONG_NUMBER, true)
             }
             Cell::Phrase { hash, is_long } => {
                 self.lengths.phrases |= 1 << self.words.list.len();
@@ -125,7 +135,7 @@ impl<S: Read + Write + Seek> TableBuilder<S> {
 
     /// Writes the index. `built` is in seconds since 1970. After an error, what was written is no index.
     pub fn finish(self, built: i64, out: impl Write) -> Result<Summary, BuildError> {
-        let Self { writer, mut columns, mut tallies, long, lengths, rows, .. } = self;
+        let Self { writer, mut columns, mut tallies, mut long, short_numbers, lengths, rows, .. } = self;
         if rows == 0 {
             return Err(BuildError::NoRows);
         }
@@ -133,6 +143,9 @@ impl<S: Read + Write + Seek> TableBuilder<S> {
             let counts = std::mem::take(&mut tally.counts);
             let agreement: f64 = counts.values().map(|&count| (f64::from(count) / column.cells as f64).powi(2)).sum();
             column.too_common = column.cells >= MIN_SAMPLE && agreement > MAX_AGREEMENT;
+        }
+        if rows <= SMALL_TABLE {
+            short_numbers.into_iter().for_each(|slot| long[slot / 64] |= 1 << (slot % 64));
         }
         let width = columns.len();
         let mut rest = writer.write_entries(out, |slots, checks| {

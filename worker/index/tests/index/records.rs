@@ -115,6 +115,18 @@ fn serial_numbers_that_another_table_shares_do_not_match() {
 }
 
 #[test]
+fn a_short_number_is_rare_only_in_a_small_table_and_a_product_is_no_number() {
+    let index = |rows: u64| {
+        let row = |at: u64| vec![(321_024 + at).to_string(), format!("max{at}"), format!("c{at}@mail.example")];
+        Index::of_rows(&(0..rows).map(row).collect::<Vec<_>>()).unwrap()
+    };
+    assert_eq!(rows(&index(10_000), 2, "max0 = 321 024"), [1]);
+    assert_eq!(rows(&index(10_000), 2, "max0 = 32 * 1024"), [0; 0]);
+    assert_eq!(rows(&index(10_001), 2, "max0 = 321 024"), [0; 0]);
+    assert_eq!(rows(&index(10_001), 2, "c0@mail.example = 321 024"), [1]);
+}
+
+#[test]
 fn the_summary_says_what_was_left_out() {
     let row = |at: u64| {
         let status = if at == 0 { "closed by the court".into() } else { ["open", "shut"][at as usize % 2].to_owned() };
