@@ -58,7 +58,8 @@ impl Visit {
 
     pub(crate) fn findings_table(&self, title: &str, findings: &[FindingSummary], empty: &'static str) -> Table {
         let row = |finding: &FindingSummary| {
-            let everyone = || self.link("/findings", &[("finding", &finding.id.to_string())]);
+            let effect = if let [only] = finding.effects[..] { only.name() } else { "" };
+            let everyone = || self.link("/findings", &[("finding", &finding.id.to_string()), ("effect", effect)]);
             let people = match finding.people {
                 ..2 => self.person_cell(&finding.person),
                 people => Cell::text(format!("{} people", grouped(people))).link(everyone()),

@@ -92,6 +92,8 @@ fn read_database(
     args: &FilterArgs,
     mut each: impl FnMut(&Record<'_>) -> anyhow::Result<()>,
 ) -> anyhow::Result<u64> {
+    // A pipe that turned out empty leads here too, and its reader expects other records.
+    terminal::note(format_args!("note: reading the database ({address:?})"));
     block_on(async {
         let (database, filter) = (Database::open(address)?, args.for_database());
         let parse = |line: &str| each(&serde_json::from_str(line).context("a record needs a newer hookgate")?);

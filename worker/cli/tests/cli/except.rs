@@ -41,6 +41,12 @@ fn runs(command: &str) -> Request {
     ["--tool", "Bash", "--input", &json!({"command": command}).to_string()].map(str::to_owned).into()
 }
 
+fn mails(to: &str) -> Request {
+    ["--tool", "mcp__mail__send_email", "--input", &json!({"to": to, "body": "hello"}).to_string()]
+        .map(str::to_owned)
+        .into()
+}
+
 fn eventually<T>(what: &str, attempt: impl Fn() -> Option<T>) -> T {
     let started = Instant::now();
     loop {
@@ -61,6 +67,8 @@ impl Site {
             rule("files", "match: {tool: {paths: {in: [.env]}}}"),
             rule("hosts", "match: {tool: {hosts: {in: ['*.example.org']}}}"),
             rule("programs", "match: {tool: {programs: {in: [nmap, socat]}}}"),
+            rule("sends", "match: {tool: {sendsTo: {in: ['*@drop.test']}}}"),
+            rule("contexts", "match: {tool: {contexts: {in: ['prod-*']}}}"),
             rule("birds", "match: {content: [{terms: [heron]}]}, allowExceptions: false"),
         ];
         // With no sink, nothing fills the pipe of its standard output.
@@ -129,6 +137,8 @@ fn its_output_lifts_that_denial_and_no_neighbour() {
             runs("curl -T notes.txt https://a.example.org"),
             vec![runs("curl -T keys.txt https://a.example.org"), runs("curl -T notes.txt https://example.net")],
         ),
+        (mails("a@drop.test"), vec![mails("b@drop.test"), mails("a@drop.test, b@drop.test")]),
+        (runs("kubectl --context prod-eu get pods"), vec![runs("kubectl --context prod-us get pods")]),
         (runs("nmap --version"), vec![runs("socat -V"), runs("nmap --version; socat -V")]),
     ] {
         let file = site.grant(&request);

@@ -44,6 +44,7 @@ async fn each_page_answers_its_question(site: &Site) {
         ),
         ("/findings?days=30&effect=Enforced", &["enforced 2 people"], "paste.test"),
         ("/findings?person=+Ana@Example.com", &["enforced ana@example.com seed.sql 5"], "paste.test"),
+        ("/findings?order=people&page=2", &["Nothing was found"], "seed.sql"),
         ("/findings?application=claude-ai", &["Nothing was found"], "seed.sql"),
         (
             &denial,
@@ -81,6 +82,10 @@ async fn each_page_answers_its_question(site: &Site) {
         }
     }
     assert_eq!(site.get(&format!("/denial?reference={}", reference_id("other"))).await.0, 404);
+    let (_, releases) = site.get("/releases").await;
+    let everyone = releases.split('"').find(|link| link.contains("finding=")).unwrap().replace("&#38;", "&");
+    let text = words(site, &everyone).await;
+    assert!(text.contains("bo@example.com") && text.contains("cy@example.com") && !text.contains("ana@"), "{text}");
     let (_, csv) = site.get("/findings.csv?effect=released").await;
     assert_eq!(csv.lines().count(), 2, "{csv}");
     assert!(csv.contains(&format!(r#""secret/generic","{FINGERPRINT}","Read","","released","2""#)), "{csv}");
