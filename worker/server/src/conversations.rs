@@ -33,7 +33,7 @@ const CONVERSATIONS_PER_BATCH: usize = 256;
 const ENTRY_BYTES: usize = 512;
 
 pub(crate) struct Conversations {
-    /// What the database held at this worker's last commit. It only tells whether a prompt adds anything.
+    /// What the database held when this worker last looked. It only tells whether a prompt adds anything.
     committed: Cache<ConversationId, Arc<Committed>, ByWeight>,
     queue: Mutex<Queue>,
     max_queued_bytes: usize,
@@ -44,7 +44,8 @@ pub(crate) struct Conversations {
 
 struct Committed {
     memory: Memory,
-    at: Instant,
+    /// When this worker last wrote it, which puts off its expiry.
+    renewed: Option<Instant>,
 }
 
 #[derive(Clone)]
@@ -67,6 +68,14 @@ struct Queued {
     bytes: usize,
 }
 
+/// Which conversations of a batch to write.
+#[derive(Clone, Copy, PartialEq)]
+enum Write {
+    /// Only those that gain a fact. A frame need not wait to renew what another replica has committed.
+    Additions,
+    All,
+}
+
 impl Conversations {
     /// Half of `max_bytes` is for what has been committed, and half for what has not.
     pub(crate) fn new(registry: &mut Registry, max_bytes: usize) -> Arc<Self> {
@@ -87,10 +96,8 @@ impl Conversations {
         let unsaved = self.queued_for(&id);
         let mut found = wait.on(async move { database.recall(&endpoint, &[id]).await }).await?;
         let mut memory = Memory(found.remove(&id).unwrap_or_default());
-        // The database has lost something, so the next prompt must repeat it.
-        if self.committed.peek(&id).is_some_and(|committed| !committed.memory.0.is_subset(&memory.0)) {
-            self.committed.remove(&id);
-        }
+        // If the database has lost something, the next prompt then repeats it.
+        self.keep(id, memory.clone(), None);
         apply(&unsaved, &mut memory);
         Some(memory)
     }
@@ -101,7 +108,7 @@ impl Conversations {
             && let Some(Ok(database)) = recorder.database()
         {
             let (this, endpoint, id) = (self.clone(), recorder.endpoint().to_owned(), update.conversation);
-            wait.on(async move { this.save(&database, &endpoint, &[id]).await }).await;
+            wait.on(async move { this.save(&database, &endpoint, &[id], Write::Additions).await }).await;
         }
     }
 
@@ -110,7 +117,7 @@ impl Conversations {
         let (committed, none) = (self.committed.get(&update.conversation), Memory::default());
         let memory = committed.as_ref().map_or(&none, |committed| &committed.memory);
         let adds = !update.additions(memory).is_empty();
-        let is_recent = committed.as_ref().is_some_and(|committed| committed.at.elapsed() < RENEW_AFTER);
+        let is_recent = committed.as_ref().and_then(|it| it.renewed).is_some_and(|at| at.elapsed() < RENEW_AFTER);
         if (!adds && is_recent) || recorder.database().is_none() {
             return false;
         }
@@ -153,7 +160,7 @@ impl Conversations {
         for batch in ids.chunks(CONVERSATIONS_PER_BATCH) {
             while let Some(database) = recorder.database() {
                 if let Ok(database) = database
-                    && self.save(&database, recorder.endpoint(), batch).await.is_ok()
+                    && self.save(&database, recorder.endpoint(), batch, Write::All).await.is_ok()
                 {
                     break;
                 }
@@ -162,22 +169,36 @@ impl Conversations {
         }
     }
 
-    async fn save(&self, database: &Database, endpoint: &str, ids: &[ConversationId]) -> Result<(), Error> {
+    async fn save(
+        &self,
+        database: &Database,
+        endpoint: &str,
+        ids: &[ConversationId],
+        write: Write,
+    ) -> Result<(), Error> {
         let mut batch = BTreeMap::from_iter(ids.iter().map(|id| (*id, self.queued_for(id))));
         batch.retain(|_, updates| !updates.is_empty());
         let mut stored = database.recall(endpoint, &Vec::from_iter(batch.keys().copied())).await?;
         let (mut additions, mut memories) = (BTreeMap::new(), Vec::new());
         for (id, updates) in &batch {
             let mut memory = Memory(stored.remove(id).unwrap_or_default());
-            additions.insert(*id, apply(updates, &mut memory).into_iter().collect());
+            let added = apply(updates, &mut memory);
+            if write == Write::All || !added.is_empty() {
+                additions.insert(*id, added.into_iter().collect());
+            }
             memories.push(memory);
         }
         database.remember(endpoint, &additions, Timestamp::now()).await?;
         for ((id, updates), memory) in batch.into_iter().zip(memories) {
-            self.committed.insert(id, Arc::new(Committed { memory, at: Instant::now() }));
+            self.keep(id, memory, additions.contains_key(&id).then(Instant::now));
             self.dequeue(id, &updates);
         }
         Ok(())
+    }
+
+    fn keep(&self, id: ConversationId, memory: Memory, renewed: Option<Instant>) {
+        let renewed = renewed.or_else(|| self.committed.peek(&id)?.renewed);
+        self.committed.insert(id, Arc::new(Committed { memory, renewed }));
     }
 
     fn dequeue(&self, id: ConversationId, saved: &[Arc<Queued>]) {
