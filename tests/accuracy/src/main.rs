@@ -2,6 +2,7 @@
 
 mod commands;
 mod fit;
+mod flow;
 mod tally;
 mod template;
 mod text;
@@ -26,11 +27,12 @@ enum Command {
     Fit,
 }
 
-fn families() -> Result<[(&'static str, Vec<Outcome>); 3]> {
+fn families() -> Result<[(&'static str, Vec<Outcome>); 4]> {
     Ok([
         ("Credentials", text::outcomes("credentials", &["secret/"])?),
         ("Cards, IBANs and national IDs", text::outcomes("personal", &["payment-card", "iban", "id/"])?),
         ("Destructive commands", commands::outcomes()?),
+        ("Sends after outside content", flow::outcomes()?),
     ])
 }
 

@@ -3,36 +3,28 @@
 mod conversations;
 mod example;
 mod input;
+mod judges;
 mod lines;
 mod render;
 mod side;
 mod summary;
 mod tally;
 mod threshold;
+mod timeline;
 
-use std::{collections::BTreeMap, io::Write, path::PathBuf, sync::mpsc, thread};
+use std::{collections::BTreeMap, io::Write, path::PathBuf};
 
-use anyhow::{Context, anyhow, ensure};
-use hookgate_policy::Cache;
+use anyhow::{Context, ensure};
 use jiff::Timestamp;
-use rayon::prelude::*;
 
-use self::{
-    input::{Input, Reading},
-    side::Side,
-    summary::Summary,
-    tally::Tally,
-    threshold::Threshold,
-};
+use self::{input::Input, side::Side, summary::Summary, threshold::Threshold};
 use crate::{
     command::Exit,
+    knowledge::GroupsArgs,
     period::{self, Period},
     rules::{self, FingerprintArgs},
     terminal,
 };
-
-/// For what conversations contained.
-const CACHE_BYTES: u64 = 64 << 20;
 
 /// Show what rules would have done to past conversations, or which verdicts a change alters
 #[derive(clap::Args)]
@@ -77,6 +69,8 @@ pub(crate) struct Args {
     option: Vec<(String, String)>,
     #[command(flatten)]
     fingerprints: FingerprintArgs,
+    #[command(flatten)]
+    groups: GroupsArgs,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -98,13 +92,14 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<Exit> {
         [] => args.enforce.map(|_| manifests.clone()),
         paths => Some(rules::load(paths).context("--proposed")?),
     };
-    let current = Side::new(manifests, &args.fingerprints, None).context("--current")?;
-    let proposed = proposed.map(|manifests| Side::new(manifests, &args.fingerprints, args.enforce));
+    let groups = args.groups.read()?;
+    let current = Side::new(manifests, &args.fingerprints, &groups, None).context("--current")?;
+    let proposed = proposed.map(|manifests| Side::new(manifests, &args.fingerprints, &groups, args.enforce));
     let proposed = proposed.transpose().context("--proposed")?;
     let proposed = proposed.as_ref().unwrap_or(&current);
 
     let input = Input::open(&args.sources, &BTreeMap::from_iter(args.option.clone()), args.period)?;
-    let (tally, reading) = judge(input, args.at.unwrap_or_else(Timestamp::now), [&current, proposed])?;
+    let (tally, reading) = judges::judge(input, args.at.unwrap_or_else(Timestamp::now), [&current, proposed])?;
     let has_every_frame = summary::gaps(&tally, &reading).is_empty();
     let summary = Summary::new(tally, reading, [&current, proposed], args.enforce, args.max_changes)?;
 
@@ -121,31 +116,6 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<Exit> {
     let is_enough = if args.allow_left_out { has_every_frame } else { summary.complete };
     ensure!(is_enough || args.max_changes.is_none(), "--max-changes cannot pass: not everything was replayed");
     Ok(Exit::Fine)
-}
-
-/// One thread reads and decompresses while all cores judge. The queue between them bounds the memory.
-fn judge(input: Input, at: Timestamp, sides: [&Side; 2]) -> anyhow::Result<(Tally, Reading)> {
-    let cache = Cache::new(CACHE_BYTES)?;
-    let judge_both = |frame: &input::InputFrame| {
-        let [current, proposed] = sides;
-        let judge = |side: &Side| side.judge(&frame.body, frame.time.unwrap_or(at), &cache);
-        let before = judge(current);
-        let after = if std::ptr::eq(current, proposed) { before.clone() } else { judge(proposed) };
-        [before, after]
-    };
-    let (batches, queue) = mpsc::sync_channel(2);
-    thread::scope(|scope| {
-        let reader = scope.spawn(move || input.read(&batches));
-        let tallies =
-            queue.into_iter().par_bridge().fold(Tally::default, |mut tally, batch: Vec<input::InputFrame>| {
-                for frame in &batch {
-                    tally.add(frame, judge_both(frame));
-                }
-                tally
-            });
-        let tally = tallies.reduce(Tally::default, Tally::merge);
-        Ok((tally, reader.join().map_err(|_| anyhow!("reading the frames failed"))??))
-    })
 }
 
 fn percent(text: &str) -> Result<i32, &'static str> {

@@ -142,6 +142,7 @@ fn remarks(tally: &Tally, reading: &Reading) -> impl Iterator<Item = String> {
     let remarks = [
         (tally.without_time, "without a time of arrival, judged as of --at or now"),
         (tally.unasked, "for which an external server was not asked, and is taken to allow"),
+        (tally.assumed_worst, "whose conversation's earlier prompts are missing, so the worst is assumed of them"),
         (reading.duplicates, "stored more than once, counted once"),
     ];
     remarks

@@ -28,6 +28,8 @@ pub(super) struct Tally {
     pub(super) shadow: Change,
     /// Frames whose verdict would depend on an external server.
     pub(super) unasked: u64,
+    /// Frames that needed the memory of a conversation whose start is not in the input.
+    pub(super) assumed_worst: u64,
     pub(super) not_frames: Group,
 }
 
@@ -61,6 +63,7 @@ impl Tally {
         self.without_time += u64::from(frame.time.is_none());
         self.span = widest(self.span, frame.time.map(|time| (time, time)));
         self.unasked += u64::from(!current.questions.is_empty() || !proposed.questions.is_empty());
+        self.assumed_worst += u64::from(current.assumed_worst || proposed.assumed_worst);
 
         let (was_denied, is_denied) = (current.denies(), proposed.denies());
         self.denied = [self.denied[0] + u64::from(was_denied), self.denied[1] + u64::from(is_denied)];
@@ -88,6 +91,7 @@ impl Tally {
         self.newly_allowed.merge(other.newly_allowed);
         self.shadow.merge(other.shadow);
         self.unasked += other.unasked;
+        self.assumed_worst += other.assumed_worst;
         self.not_frames.merge(other.not_frames);
         self
     }

@@ -17,7 +17,7 @@ pub type Fact = [u8; 16];
 pub struct Memory(pub BTreeSet<Fact>);
 
 /// One conversation's key.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Conversation(Hidden<[u8; 32]>);
 
 impl Conversation {

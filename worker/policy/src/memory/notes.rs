@@ -26,7 +26,7 @@ impl Note {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Notes {
     pub(crate) events: BTreeSet<Note>,
     /// Recipients in text that only the person can have typed.

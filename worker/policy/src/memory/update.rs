@@ -6,7 +6,7 @@ use super::{Conversation, ConversationId, Fact, Memory, Note, Notes};
 const MAX_FACTS_WITH_NAMES: usize = 900;
 
 /// What one frame shows of its conversation.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct MemoryUpdate {
     /// Which conversation.
     pub conversation: ConversationId,

@@ -220,6 +220,8 @@ pub(super) fn connect(shell: &mut Shell, run: Run<'_>) -> String {
     let has_body = carries
         && (!run.input.trim().is_empty() || run.name == "socat" || args.has("-e -c --exec --sh-exec"))
         || is_ftp && (run.input.contains('$') || puts_files(run.input) || puts_files(&run.args.join(" ")));
+    // An FTP client's other operands are a login, commands and files.
+    let ftp_server = args.operands.iter().find(|word| !word.contains(','));
     if has_body && args.operands.is_empty() && !args.has("-l") {
         shell.send(run.step, Recipient::Unknown);
     }
@@ -231,9 +233,7 @@ pub(super) fn connect(shell: &mut Shell, run: Run<'_>) -> String {
             _ => operand,
         };
         let is_remote = shell.host(run.step, address);
-        // An FTP client's other operands are a login, commands and files.
-        let is_server =
-            !is_ftp || !address.contains(',') && args.operands.iter().find(|word| !word.contains(',')) == Some(operand);
+        let is_server = !is_ftp || ftp_server == Some(operand);
         if has_body && is_server || payload::in_url(address) {
             shell.send_to(run.step, address);
         }

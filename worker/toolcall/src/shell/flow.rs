@@ -50,7 +50,8 @@ impl Shell {
     }
 
     pub(crate) fn context(&mut self, step: StepId, name: &str) {
-        if !name.is_empty() {
+        // One variable gives its context to every command after it.
+        if !name.is_empty() && self.afford_value(name.len()) {
             self.steps[step.0].contexts.push(name.to_owned());
         }
     }

@@ -8,6 +8,7 @@ use crate::{Recipient, listed};
 
 const VALUED: &str = "-R -X -f -F -H -q -b -t -m --repo --method --field --raw-field --header --jq --input --hostname \
     --body --body-file --title --message --description --notes --json --template";
+const FIELDS: &str = "-f -F --field --raw-field --input";
 const WRITING: &str = "create new comment note edit update review upload set run add";
 
 pub(super) fn note(shell: &mut Shell, run: Run<'_>) {
@@ -45,13 +46,25 @@ pub(super) fn note(shell: &mut Shell, run: Run<'_>) {
     }
 }
 
+/// Whether it only answers a review, in words that stand in the command. Agents do that all the time, and must spell
+/// out the project's own repository for it, which a call does not tell from another.
+fn answers_review(endpoint: &str, args: &Args<'_>) -> bool {
+    let path: Vec<_> = endpoint.split('/').collect();
+    let is_literal = |field: &str| !field.contains("${") && !field.contains("=@");
+    matches!(
+        path[..],
+        ["repos", _, _, "pulls", _, "comments", _] | ["repos", _, _, "pulls", _, "comments", _, "replies"]
+    ) && !args.has("--input")
+        && args.values(FIELDS).all(is_literal)
+}
+
 fn api(shell: &mut Shell, run: Run<'_>, args: &Args<'_>, server: &str) {
-    const FIELDS: &str = "-f -F --field --raw-field --input";
     shell.read_outside_content();
     let endpoint = args.operand(1).trim_start_matches('/');
     let has_body = args.has(FIELDS) && !args.value("-X --method").is_some_and(|method| listed("get", method));
     // Placeholders stand for the project's own repository. GraphQL names what it changes by ids that say nothing.
     let is_own = ["repos/{owner}/{repo}", "repos/:owner/:repo", "projects/:", "graphql"];
+    let has_body = has_body && !answers_review(endpoint, args);
     if endpoint.contains("://") {
         shell.request(run.step, endpoint, has_body);
     } else if has_body && !listed("github.com gitlab.com", server) {
