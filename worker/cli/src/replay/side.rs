@@ -5,17 +5,21 @@ use std::{collections::BTreeMap, sync::Arc};
 use hookgate_bundle::Settings;
 use hookgate_crds::{Mode, PolicyRuleSpec};
 use hookgate_manifest::{Manifests, ObjectKind};
-use hookgate_policy::{Cache, Context, Judgement, Policy};
+use hookgate_policy::{Cache, Context, Groups, Judgement, Knowledge, Memory, Policy};
 use jiff::Timestamp;
 
-use crate::rules::{self, FingerprintArgs};
+use crate::{
+    knowledge,
+    rules::{self, FingerprintArgs},
+};
 
 pub(super) struct Side {
     policy: Policy,
     settings: Settings,
+    knowledge: Knowledge,
     pub(super) digest: String,
     pub(super) caveats: Vec<String>,
-    /// The rules that need a list which is not among the files, by name.
+    /// The rules that need a list, a group or an index that is not at hand, by name.
     pub(super) left_out: BTreeMap<String, PolicyRuleSpec>,
 }
 
@@ -24,9 +28,10 @@ impl Side {
     pub(super) fn new(
         manifests: Manifests,
         fingerprints: &FingerprintArgs,
+        groups: &Arc<Groups>,
         enforce: Option<i32>,
     ) -> anyhow::Result<Self> {
-        let mut offline = fingerprints.resolve(&manifests, &Default::default())?;
+        let mut offline = fingerprints.resolve(&manifests, groups)?;
         let objects = offline.left_out.iter().filter_map(|why| why.object.as_ref());
         let names: Vec<_> = objects.filter(|it| it.kind == ObjectKind::PolicyRule).map(|it| &it.name).collect();
         let specs = manifests.rules.into_iter().filter_map(|rule| Some((rule.metadata.name?, rule.spec)));
@@ -41,20 +46,12 @@ impl Side {
             }
         }
         let (policy, caveats) = (Policy::compile(&offline.rules)?, rules::caveats(&offline));
-        Ok(Self { policy, settings: offline.settings, digest: offline.digest, caveats, left_out })
+        let knowledge = knowledge::load(&policy, &offline.settings, groups.clone())?;
+        Ok(Self { policy, settings: offline.settings, knowledge, digest: offline.digest, caveats, left_out })
     }
 
-    pub(super) fn judge(&self, body: &[u8], now: Timestamp, cache: &Cache) -> Judgement {
-        self.policy.judge(
-            body,
-            &Context {
-                settings: &self.settings,
-                now,
-                deadline: None,
-                cache: Some(cache),
-                knowledge: None,
-                memory: None,
-            },
-        )
+    pub(super) fn judge(&self, body: &[u8], now: Timestamp, cache: &Cache, memory: Option<&Memory>) -> Judgement {
+        let (settings, knowledge) = (&self.settings, Some(&self.knowledge));
+        self.policy.judge(body, &Context { settings, now, deadline: None, cache: Some(cache), knowledge, memory })
     }
 }

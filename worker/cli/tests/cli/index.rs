@@ -238,6 +238,9 @@ fn scan_names_the_row_or_document_and_refuses_an_index_that_it_cannot_use() {
     assert_eq!(scan("k", records).out, "prompt:2:4: record row 2 of ours (leaks)\n");
     let report = workspace.json("scan --rules rules.yaml prompt");
     assert!(report["findings"][0]["row"] == 2 && !report.to_string().contains("55"), "{report}");
+    let frame = hookgate_caller::frames::prompt("Is 5500 3100 Oliver Ashford's?");
+    workspace.write("frames.jsonl", frame.to_string());
+    assert_eq!(workspace.json("replay frames.jsonl --rules rules.yaml")["current"]["denied"], 1);
     refuses(scan("x", records), "built with another key");
     refuses(scan("k", passages), "holds a table");
 
