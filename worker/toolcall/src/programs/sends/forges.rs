@@ -51,10 +51,9 @@ pub(super) fn note(shell: &mut Shell, run: Run<'_>) {
 fn answers_review(endpoint: &str, args: &Args<'_>) -> bool {
     let path: Vec<_> = endpoint.split('/').collect();
     let is_literal = |field: &str| !field.contains("${") && !field.contains("=@");
-    matches!(
-        path[..],
-        ["repos", _, _, "pulls", _, "comments", _] | ["repos", _, _, "pulls", _, "comments", _, "replies"]
-    ) && !args.has("--input")
+    matches!(path[..], ["repos", _, _, "pulls", _, "comments", ..] | ["repos", _, _, "pulls", "comments", ..])
+        && !path.contains(&"..")
+        && !args.has("--input")
         && args.values(FIELDS).all(is_literal)
 }
 
