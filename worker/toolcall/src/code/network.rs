@@ -32,7 +32,9 @@ impl Traits {
             mails: has("smtp mailer"),
             uploads: has("upload"),
             has_sockets: has("socket net. 'net' \"net\" paramiko"),
-            writes_to_connections: has("POST PUT .send( .sendall( .write( .end( .puts fwrite .stor .put("),
+            writes_to_connections: has(
+                "POST PUT .send( .sendall( .write( .end( .puts fwrite .stor .put( .post( .patch(",
+            ),
         }
     }
 }
@@ -86,7 +88,7 @@ impl Program<'_> {
                 self.http(arguments, receiver.is_empty(), false);
             }
             "urlopen" => {
-                let has_data = nth(1).first().is_some() && !nth(1).contains(&Token::Mark('='));
+                let has_data = !nth(1).is_empty() && !nth(1).contains(&Token::Mark('='));
                 self.http(arguments, has_data, has_data);
                 // Its argument may be a `Request`, which has shown the URL.
                 if !self.traits.builds_requests && self.url(arguments).is_none() {
@@ -95,6 +97,13 @@ impl Program<'_> {
             }
             "HTTPConnection" | "HTTPSConnection" | "create_connection" | "createConnection" | "connect"
             | "TCPSocket" | "fsockopen" | "FTP" | "FTP_TLS" => self.connection(name, arguments),
+            // The requests of such a client show only a path.
+            "Client" | "AsyncClient" | "ClientSession" | "create" | "extend" => {
+                if let Some(base) = ["base_url", "baseURL", "prefixUrl"].iter().find_map(|key| field(arguments, key)) {
+                    let base = self.evaluate(base);
+                    self.shell.request(step, &base, self.traits.writes_to_connections);
+                }
+            }
             "sendmail" => self.mail(&[nth(1)]),
             "send_message" | "sendMail" if self.traits.mails => {
                 let lists = ["to", "cc", "bcc", "to_addrs"].iter().filter_map(|key| field(arguments, key));

@@ -151,7 +151,9 @@ pub(super) fn copy(shell: &mut Shell, run: Run<'_>) -> String {
         shell.flag_if(is_remote && sends && acts, run.step, Risk::Upload);
     }
     let puts = run.name == "sftp" && (args.has("-b") || run.input.contains('$') || puts_files(run.input));
-    let is_elsewhere = remote.is_some() || destination.starts_with("${") && run.name == "scp";
+    // rsync often copies within one machine, as into `$BUILD/assets`.
+    let may_be_remote = destination.starts_with("${") && (run.name == "scp" || !destination.contains('/'));
+    let is_elsewhere = remote.is_some() || may_be_remote;
     if acts && (puts || is_elsewhere && !sources.is_empty()) {
         shell.send_to(run.step, destination);
         note_detours(shell, run, &args);
