@@ -46,7 +46,9 @@ fn every_link_leads_to_a_file_and_a_heading() {
 fn every_command_is_on_the_page_of_commands() {
     let page = prose(&Path::new(REPOSITORY).join("docs/cli.md"));
     let help = stdout(&hookgate().arg("--help").output().unwrap());
-    let list = help.split_once("Commands:\n").unwrap().1.lines().map_while(|line| line.split_whitespace().next());
+    // A long description goes on in lines that are indented further.
+    let lines = help.split_once("Commands:\n").unwrap().1.lines().filter(|line| !line.starts_with("   "));
+    let list = lines.map_while(|line| line.split_whitespace().next());
     let commands = Vec::from_iter(list.filter(|command| *command != "help"));
     assert!(commands.contains(&"serve"), "{help}");
     for command in commands {
