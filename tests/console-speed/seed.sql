@@ -36,8 +36,8 @@ FROM episodes;
 INSERT INTO records
 WITH RECURSIVE turns (turn) AS (SELECT 0 UNION ALL SELECT turn + 1 FROM turns WHERE turn < 9)
 SELECT 'hg-' || (1000000000000000 + n * 10 + turn), endpoint, time_ms + turn, person,
-    '{"kind":"hookgate.verdict","version":1,"time":"2027-01-04T09:31:00.000Z","request_id":"request","reference_id":"hg-'
-    || (1000000000000000 + n * 10 + turn) || '","verdict":"deny","shadow_verdict":"deny","email":"' || person
+    '{"kind":"hookgate.verdict","version":1,"time":"2027-01-04T09:31:00.000Z","request_id":"request-'
+    || (n * 10 + turn) || '","reference_id":"hg-' || (1000000000000000 + n * 10 + turn) || '","verdict":"deny","shadow_verdict":"deny","email":"' || person
     || '","endpoint":"hooks/claude","worker":"claude-0","authentication":"signature","policy_digest":"sha256:5eed",'
     || '"body_bytes":2048,"messages":3,"uninspected_attachments":0,"duration_us":180,"matches":[{"rule":"hooks/credentials",'
     || '"generation":3,"effect":"enforced","findings":[{"detector":"secret/generic","message":2,"block":0,"place":"tool_result",'
