@@ -24,7 +24,7 @@ pub(crate) fn frames(file: &Path, mut send: impl FnMut(String) -> anyhow::Result
     let (mut transcript, mut sent) = (Transcript::default(), Ok(()));
     let mut emit = |_: &Origin, write: &dyn Fn() -> String| {
         if sent.is_ok() {
-            // A transcript names nobody, and a worker remembers a conversation only of someone.
+            // A real frame names its person, which a transcript does not.
             sent = send(write().replacen(r#""email_address":null"#, r#""email_address":"ana@example.com""#, 1));
         }
     };
