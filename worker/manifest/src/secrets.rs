@@ -106,7 +106,8 @@ impl Lookup<'_> {
     }
 }
 
-/// A value that passes for any type.
+/// A value that passes for every use of its type. Of a token, the database asks the most.
 fn stand_in(kind: SecretType) -> Result<SecretValue, String> {
-    read_secret(kind, format!("whsec_{}", "A".repeat(32)).as_bytes())
+    let prefix = if kind == SecretType::Token { "postgres://" } else { "whsec_" };
+    read_secret(kind, format!("{prefix}{}", "A".repeat(32)).as_bytes())
 }
