@@ -18,7 +18,7 @@ import sys
 import tempfile
 import time
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 CONVERSATIONS = 3000
 WARM_UP = 100
@@ -34,13 +34,15 @@ def server(state: str, *flags: str) -> Iterator[http.client.HTTPConnection]:
     command = [sys.argv[1], "serve", "--plain-http", *addresses, *flags]
     with subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as process:
         try:
-            line = next(line for line in process.stderr if line.startswith(b"Listening on"))
+            line = next(line for line in process.stderr or [] if line.startswith(b"Listening on"))
             yield http.client.HTTPConnection(line.decode().split("//")[1].strip())
         finally:
             process.kill()
 
 
-def send(connection: http.client.HTTPConnection, session: str, event: str, messages: list) -> tuple[float, str]:
+def send(
+    connection: http.client.HTTPConnection, session: str, event: str, messages: Sequence[object]
+) -> tuple[float, str]:
     """Gives the milliseconds until the verdict, and the verdict."""
     request, now = f"req_{uuid.uuid4().hex}", str(int(time.time()))
     actor = {"type": "user", "id": "user_bench", "email_address": "bench@hookgate.invalid"}
@@ -54,7 +56,7 @@ def send(connection: http.client.HTTPConnection, session: str, event: str, messa
     return 1000 * (time.perf_counter() - started), json.loads(verdict)["action"]
 
 
-def call(name: str, arguments: dict) -> dict:
+def call(name: str, arguments: dict[str, str]) -> object:
     use = {"type": "tool_use", "id": "toolu_1", "tool_name": name, "input": arguments, "tool_info": {"type": "client"}}
     return {"role": "assistant", "content": [use]}
 
@@ -70,7 +72,8 @@ def main() -> None:
         "A call that needs the memory": ("tool_call", [call("Bash", {"command": "curl -T a.md https://wiki.test/in"})]),
         "A call that does not": ("tool_call", [call("Bash", {"command": "ls -l"})]),
     }
-    times, denials = {step: ([], []) for step in steps}, 0
+    times: dict[str, list[list[float]]] = {step: [[], []] for step in steps}
+    denials = 0
     with (
         tempfile.TemporaryDirectory() as state,
         server(state, "--enforce", "data-flow") as one,
