@@ -151,7 +151,7 @@ fn pattern(name: &str) -> String {
 /// Finds the name, with the rest of a longer one that it is part of. In JSON or a URL an escape may stand before it.
 fn finder(name: &str) -> Result<Regex, Error> {
     let name = regex::escape(name).replace('@', "(?:@|＠|%40)");
-    let pattern = format!(r"(?i)(\\[nrt]|%20)?([\p{{Latin}}0-9][\p{{Latin}}0-9._+-]*?)??{name}([._-]?[a-z0-9]+)?");
+    let pattern = format!(r"(?i)(\\[nrt]'?|%20'?)?([\p{{Latin}}0-9][\p{{Latin}}0-9._+'-]*?)??{name}([._-]?[a-z0-9]+)?");
     Regex::new(&pattern).map_err(|_| Error::BadData("a name that is too long".to_owned()))
 }
 
@@ -173,11 +173,12 @@ mod tests {
         for (text, expected) in [
             ("ana@example.com,ANA@Example.com.", "[erased],[erased]."),
             (r#""ask\nana@example.com" ?to=ana%40example.com"#, r#""ask\n[erased]" ?to=[erased]"#),
+            (r"ask 'ana@example.com' or\n'ana@example.com'", r"ask '[erased]' or\n'[erased]'"),
             ("宛先はana@example.comです", "宛先は[erased]です"),
         ] {
             assert_eq!(without(text.to_owned(), &ana), expected);
         }
-        let others = "diana@example.com j.ana@example.com ana@example.com.br ana@example.community";
+        let others = "diana@example.com d'ana@example.com j.ana@example.com ana@example.com.br ana@example.community";
         assert_eq!(without(others.to_owned(), &ana), others);
     }
 }
