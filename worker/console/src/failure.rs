@@ -15,6 +15,8 @@ pub(crate) enum Failure {
     NoSuchPage,
     #[error("The parameter “{0}” is not valid: {1}.")]
     Parameter(&'static str, String),
+    #[error("Other pages are still being made. Try again in a moment.")]
+    Busy,
     #[error("The cause: {0}.")]
     Database(#[from] Error),
     #[error("A newer Hookgate may have written it: {0}.")]
@@ -36,6 +38,7 @@ impl IntoResponse for Failure {
         let (status, title) = match self {
             Self::NoSuchPage => (StatusCode::NOT_FOUND, "There is no such page"),
             Self::Parameter(..) => (StatusCode::BAD_REQUEST, "This address cannot be read"),
+            Self::Busy => (StatusCode::SERVICE_UNAVAILABLE, "The console is busy"),
             Self::Database(Error::NeedsMigration) => {
                 message = "Workers create them as they start. If their user may not, run “hookgate migrate”.".into();
                 (StatusCode::SERVICE_UNAVAILABLE, "The database has no tables yet")

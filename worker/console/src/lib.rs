@@ -13,6 +13,7 @@ mod guard;
 mod pages;
 pub mod plot;
 mod policy;
+mod queue;
 pub mod reference;
 mod server;
 mod table;

@@ -7,7 +7,7 @@ use hookgate_database::{Address, Database};
 use parking_lot::Mutex;
 use tokio::net::TcpListener;
 
-use crate::{export, failure::Failure, guard, pages, plot};
+use crate::{export, failure::Failure, guard, pages, plot, queue};
 
 /// What the console shows, and to whom.
 pub struct Options {
@@ -45,15 +45,17 @@ pub async fn serve(listener: TcpListener, options: Options) -> io::Result<()> {
     let asset = |kind: &'static str, text: String| get(move || async move { ([(CONTENT_TYPE, kind)], text) });
     let routes = Router::new()
         .route("/", get(pages::overview::show))
+        .route("/rules", get(pages::rule::show))
+        .route("/findings.csv", get(export::findings))
+        .route("/releases.csv", get(export::releases))
+        .route("/people.csv", get(export::people))
+        // Only the routes above wait for each other.
+        .route_layer(middleware::from_fn_with_state(queue::Queue::default(), queue::wait))
         .route("/latest", get(pages::overview::latest))
         .route("/findings", get(pages::findings::show))
-        .route("/findings.csv", get(export::findings))
         .route("/denial", get(pages::denial::show))
         .route("/releases", get(pages::releases::show))
-        .route("/releases.csv", get(export::releases))
-        .route("/rules", get(pages::rule::show))
         .route("/people", get(pages::person::show))
-        .route("/people.csv", get(export::people))
         .route("/policy", get(pages::policy::show))
         .route("/policy.json", get(pages::policy::download))
         .route("/console.css", asset("text/css", [plot::STYLE, include_str!("../assets/console.css")].concat()))

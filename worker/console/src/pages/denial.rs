@@ -53,9 +53,27 @@ pub(crate) async fn show(visit: Visit) -> Result<Response, Failure> {
     match visit.database.record_of(visit.endpoint(), &key).await? {
         // The address is then fit to share, and no longer holds the person's release code.
         Some(_) if pasted != key => Ok(Redirect::to(&visit.variant("/denial", &[("reference", &key)])).into_response()),
-        Some(line) => explain(&visit, &serde_json::from_str(&line)?),
+        Some(line) => explain(&visit, &serde_json::from_str(&without_codes(&line))?),
         None => Ok((StatusCode::NOT_FOUND, lookup("No such denial", &id)?).into_response()),
     }
+}
+
+/// Hides release codes, which only the person should read. In every language, the word `release` stands before one.
+fn without_codes(text: &str) -> String {
+    const WORD: &str = "release ";
+    const MASK: &str = "****-****";
+    let fits = |(byte, mask): (u8, u8)| match mask {
+        b'*' => byte.is_ascii_uppercase() || byte.is_ascii_digit(),
+        _ => byte == mask,
+    };
+    let mut hidden = text.to_owned();
+    for (start, _) in text.match_indices(WORD) {
+        let code = start + WORD.len()..start + WORD.len() + MASK.len();
+        if text.get(code.clone()).is_some_and(|code| code.bytes().zip(MASK.bytes()).all(fits)) {
+            hidden.replace_range(code, MASK);
+        }
+    }
+    hidden
 }
 
 fn explain(visit: &Visit, record: &Record<'_>) -> Result<Response, Failure> {

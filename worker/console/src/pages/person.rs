@@ -40,7 +40,12 @@ async fn most_blocked(visit: &Visit) -> Result<Table, Failure> {
     let blocked = Filter { effect: Some(Effect::Enforced), ..visit.scope.clone() };
     let people = visit.database.commonest(&blocked, Dimension::Person, PAGE_ROWS).await?;
     let rows = people.iter().map(|row: &Reach| [visit.person_cell(&row.key), Cell::number(row.frames)]);
-    let table = Table::new("Blocked most often", ["Person", "Denials"], rows, "Nobody was blocked in this period.");
+    let table = Table::new(
+        "Blocked most often",
+        ["Person", "Denials, summed over rules"],
+        rows,
+        "Nobody was blocked in this period.",
+    );
     Ok(table.with_link("Export all", visit.link("/people.csv", &[])))
 }
 

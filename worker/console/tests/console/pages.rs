@@ -64,7 +64,7 @@ async fn each_page_answers_its_question(site: &Site) {
             &["would have denied 1 person", "di@example.com 1", "paste.test 1 1", "Bash 1 1"],
             "ana@",
         ),
-        ("/people", &["ana@example.com 5"], "bo@"),
+        ("/people", &["summed over rules ana@example.com 5"], "bo@"),
         ("/people?person=ana@example.com", &[&reference_id("ana-4"), "ana-test-key credentials"], "a fixture"),
         ("/people?person=bo@example.com", &["a fixture"], "ana-test-key"),
         ("/policy", &["hooks/uploads mode: Shadow", "Ticket 4411"], "No worker"),
@@ -158,6 +158,18 @@ async fn recipients_history_and_index_rows_are_shown() {
         let text = words(&site, &path).await;
         assert!(expected.iter().all(|words| text.contains(words)), "{path}: {text}");
     }
+}
+
+#[tokio::test]
+async fn a_denial_does_not_show_its_release_code() {
+    let site = Site::on_sqlite(&[]).await;
+    let mut denial = record("offer", 0, "ana@example.com", "credentials", "enforced", password("seed.sql"));
+    denial["deny_reason"] =
+        "Reply \"release K7M2-9QXA\". 「release K7M2-9QXA」 Or call 5555-0100 to release そのキー".into();
+    site.store(&[denial]).await;
+    let text = words(&site, &format!("/denial?reference={}", reference_id("offer"))).await;
+    assert!(!text.contains("K7M2") && text.contains("Reply \"release ****-****\""), "{text}");
+    assert!(text.contains("call 5555-0100 to release そのキー"), "{text}");
 }
 
 #[tokio::test]
