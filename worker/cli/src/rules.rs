@@ -61,5 +61,5 @@ fn with_fingerprints(offline: &Offline) -> impl Iterator<Item = String> {
         offline.rules.rules.iter().filter(move |rule| rule.spec.conditions.content.iter().any(has_fingerprints));
     let exceptions = offline.rules.exceptions.iter().filter(|exception| !exception.spec.fingerprints.is_empty());
     let of_rules = rules.map(|rule| format!("ignore.fingerprints of the rule {}", rule.id.name));
-    of_rules.chain(exceptions.map(|exception| format!("fingerprints of the exception {}", exception.id.name)))
+    of_rules.chain(exceptions.map(|exception| format!("spec.fingerprints of the exception {}", exception.id.name)))
 }

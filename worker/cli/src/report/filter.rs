@@ -15,7 +15,7 @@ pub(super) struct FilterArgs {
     /// Only matches with this effect: enforced, shadow, released or excepted
     #[arg(long, value_parser = effect)]
     effect: Option<Effect>,
-    /// Only this person, by address. Without one in the records, give the pseudonym or the actor id
+    /// Only this person, as the records name them: by address or pseudonym, or by actor id if a frame had no address
     #[arg(long, value_parser = person)]
     person: Option<String>,
     /// Only this application, such as claude-code
@@ -54,6 +54,11 @@ impl FilterArgs {
     fn wants(&self, found: &Match<'_>) -> bool {
         let is_named = |rule: &str| *found.rule == *rule || found.rule.split_once('/').is_some_and(|it| it.1 == rule);
         self.rule.as_deref().is_none_or(is_named) && self.effect.is_none_or(|effect| effect == found.effect)
+    }
+
+    /// Whether it asks for a person by an address, which no record with a pseudonym has.
+    pub(super) fn names_an_address(&self) -> bool {
+        self.person.as_ref().is_some_and(|person| person.contains('@'))
     }
 
     /// The part that the database can apply to records itself.

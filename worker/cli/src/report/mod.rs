@@ -12,7 +12,7 @@ mod timeline;
 use std::{io::Write, path::PathBuf};
 
 use anyhow::{Context, bail};
-use hookgate_audit::Record;
+use hookgate_audit::{Pseudonyms, Record};
 use hookgate_console::reference;
 use hookgate_database::{Address, Database};
 
@@ -23,6 +23,9 @@ use crate::{
     lookup, records,
     terminal::{self, json},
 };
+
+const PSEUDONYMS_LEFT_OUT: &str =
+    "note: some records hold pseudonyms, which an address does not find; give the person's pseudonym as --person too";
 
 /// Summarize audit records, or explain one reference
 #[derive(clap::Args)]
@@ -73,11 +76,18 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<Exit> {
 
 fn summarize(args: &Args) -> anyhow::Result<String> {
     let mut tally = Tally::new(args.people)?;
-    let mut add = |record: &Record<'_>| args.filter.apply(record).map_or(Ok(()), |record| tally.add(&record));
+    let mut has_pseudonyms = false;
+    let mut add = |record: &Record<'_>| {
+        has_pseudonyms |= record.email.as_deref().is_some_and(Pseudonyms::is_one);
+        args.filter.apply(record).map_or(Ok(()), |record| tally.add(&record))
+    };
     let (damaged, unrecorded) = match lookup::database_to_read(&args.source, &args.paths)? {
         Some(address) => (0, read_database(&address, &args.filter, add).context("the database")?),
         None => (records::read(&args.paths, &mut add)?, 0),
     };
+    if has_pseudonyms && args.filter.names_an_address() {
+        terminal::note(PSEUDONYMS_LEFT_OUT);
+    }
     let summary = tally.finish(damaged, unrecorded).context(args.filter.why_nothing())?;
     Ok(match args.format {
         Format::Table => table::render(&summary, terminal::Colors::stdout())?,
@@ -96,6 +106,9 @@ fn read_database(
     terminal::note(format_args!("note: reading the database ({address:?})"));
     block_on(async {
         let (database, filter) = (Database::open(address)?, args.for_database());
+        if args.names_an_address() && database.has_pseudonyms().await? {
+            terminal::note(PSEUDONYMS_LEFT_OUT);
+        }
         let parse = |line: &str| each(&serde_json::from_str(line).context("a record needs a newer hookgate")?);
         database.each_record(&filter, parse).await?;
         Ok(if args.keeps_ordinary_frames() { database.ordinary_frames(&filter).await?.unsigned_abs() } else { 0 })

@@ -41,6 +41,15 @@ fn each_line(change: impl Fn(&str) -> String) -> String {
 }
 
 #[test]
+fn a_report_by_address_says_that_it_leaves_out_pseudonyms() {
+    let (plain, mut hidden) = (record(1), record(1));
+    let address = plain["email"].as_str().unwrap();
+    hidden["email"] = hookgate_audit::Pseudonyms::new("key").of(address).into();
+    let says_so = |input: String| stderr(&report(&format!("--person {address}"), input)).contains("pseudonyms");
+    assert!(says_so(format!("{plain}\n{hidden}\n")) && !says_so(format!("{plain}\n")));
+}
+
+#[test]
 fn the_table_sums_up_version_1() {
     let expected = "\
 Frames    4, 2027-01-04 09:30:00 to 2027-01-04 09:33:00 UTC
