@@ -10,6 +10,9 @@ pub enum FileError {
     /// It is not a map of lists.
     #[error("write each group as `NAME: [ADDRESS, ADDRESS]`: {0}")]
     Syntax(String),
+    /// Rules ignore case, so they would take the two for one group.
+    #[error("the groups {0:?} and {1:?} differ only in letter case; merge them or rename one")]
+    SameName(String, String),
     /// A member would never match anyone.
     #[error("the group {group:?} has the member {member:?}, which is neither one address nor one id")]
     Member {
@@ -24,8 +27,11 @@ pub enum FileError {
 pub fn read_groups(text: &str) -> Result<GroupsPart, FileError> {
     let listed: BTreeMap<String, Option<Vec<String>>> =
         serde_saphyr::from_str(text).map_err(|error| FileError::Syntax(error.to_string()))?;
-    let mut part = GroupsPart::default();
+    let (mut part, mut spellings) = (GroupsPart::default(), BTreeMap::new());
     for (name, members) in listed {
+        if let Some(other) = spellings.insert(name.to_lowercase(), name.clone()) {
+            return Err(FileError::SameName(other, name));
+        }
         let members = members.iter().flatten().map(|member| member.trim()).filter(|member| !member.is_empty());
         let members = members.map(|member| match member {
             _ if member.contains([' ', ',', ';', '*', '<']) => {
@@ -50,6 +56,12 @@ mod tests {
         assert!(clean.groups["Deal team"].members.iter().eq(["ana@example.com", "user_01A"]));
         let saved = "\u{feff}Deal team:\r\n  - Ana@Example.com \r\n\r\n  - user_01A\r\nEmpty:\r\n";
         assert_eq!(read_groups(saved), Ok(clean));
+    }
+
+    #[test]
+    fn two_groups_are_not_merged_by_their_names() {
+        let read = read_groups("Sales: [a@example.com]\nsales: [b@example.com]");
+        assert_eq!(read, Err(FileError::SameName("Sales".into(), "sales".into())));
     }
 
     #[test]

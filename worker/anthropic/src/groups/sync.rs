@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use futures::{StreamExt, stream};
-use hookgate_bundle::Group;
+use hookgate_bundle::{Group, GroupsPart};
 
 use super::{Groups, Problem, lists, names::resolve};
 use crate::{Client, Error, client::Api};
@@ -21,7 +21,7 @@ pub(super) enum Scope {
 }
 
 pub(super) async fn run(client: &Client, names: &BTreeSet<String>, mut groups: Groups, scope: Scope) -> Groups {
-    groups.part.groups.retain(|name, _| names.contains(name));
+    groups.part.groups = names.iter().filter_map(|name| Some((name.clone(), known(&groups.part, name)?))).collect();
     groups.refused.retain(|name, _| names.contains(name));
     let is_due = |name: &&String| scope == Scope::All || !groups.part.groups.contains_key(*name);
     let due: Vec<_> = names.iter().filter(is_due).cloned().collect();
@@ -30,6 +30,13 @@ pub(super) async fn run(client: &Client, names: &BTreeSet<String>, mut groups: G
         groups.problem = problem;
     }
     groups
+}
+
+/// Workers ignore case, so all spellings of a name share one pin. Otherwise a new spelling would add another group's members.
+fn known(part: &GroupsPart, name: &str) -> Option<Group> {
+    let lowercase = name.to_lowercase();
+    let respelt = || part.groups.iter().find(|(known, _)| known.to_lowercase() == lowercase).map(|(_, group)| group);
+    part.groups.get(name).or_else(respelt).cloned()
 }
 
 /// The Compliance API is six times as fast, so the Admin API serves only a key that may not use it.

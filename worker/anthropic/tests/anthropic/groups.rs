@@ -61,6 +61,20 @@ async fn a_name_stays_with_its_group_and_a_vanished_group_keeps_its_members() {
 }
 
 #[tokio::test]
+async fn a_name_in_another_letter_case_has_the_same_pin() {
+    let (api, client) = connect().await;
+    api.set_group("g1", "Sales", &["ana@example.com"]);
+    let first = sync(&client, &GroupsPart::default()).await.part;
+    api.set_group("g1", "Revenue", &["ana@example.com"]);
+    api.set_group("g2", "Sales", &["cy@example.com"]);
+    for wanted in [&["Sales", "sales"][..], &["sales"]] {
+        let groups = client.groups(&names(wanted), &first).await;
+        assert!(groups.part.groups.keys().eq(wanted));
+        assert!(groups.part.groups.values().all(|group| *group == first.groups["Sales"]), "{groups:?}");
+    }
+}
+
+#[tokio::test]
 async fn each_failure_keeps_the_last_members_and_names_its_cause() {
     type Break = fn(&StandIn);
     let scopes = "read:compliance_org_data and read:compliance_user_data, or else read:rbac_groups";
