@@ -10,6 +10,12 @@ pub(crate) fn is_summary(text: &str) -> bool {
     text.trim_start().starts_with("This session is being continued from a previous conversation")
 }
 
+/// The lines before the first reminder, for an application may add one to the person's own block.
+pub(crate) fn before_reminder(text: &str) -> &str {
+    let own = text.split_inclusive('\n').take_while(|line| !is_reminder(line));
+    &text[..own.map(str::len).sum()]
+}
+
 /// Whether an application added this text to the person's message. Its tags have names of several words, such as
 /// `<system-reminder>`, which the XML and HTML that people paste seldom start with.
 pub(crate) fn is_reminder(text: &str) -> bool {

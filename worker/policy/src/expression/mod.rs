@@ -48,6 +48,11 @@ impl Expression {
         self.reads("calls") && of_steps.iter().any(|field| self.fields.contains(*field))
     }
 
+    /// Whether it asks whom the calls send to.
+    pub(crate) fn reads_sends(&self) -> bool {
+        self.reads("calls") && self.fields.contains("sendsTo")
+    }
+
     /// Whether it asks which recipients the person named.
     pub(crate) fn reads_names(&self) -> bool {
         self.reads("calls") && self.fields.contains("namedByUser")

@@ -7,7 +7,7 @@ use hookgate_protocol::{Block, BlockKind, Role};
 use crate::{
     memory::{Note, Notes},
     rule::{Call, Happening, PastCall, Rule, brings_outside_content},
-    text::{is_reminder, is_summary},
+    text::{before_reminder, is_reminder, is_summary},
 };
 
 /// What a person types by hand. Skills, commands and pasted pages are longer.
@@ -73,10 +73,13 @@ impl History {
         self.has_opening |= is_plain;
         if is_summary(text) {
             self.is_partial = true;
-        } else if interest.names && (is_typed || !self.is_partial && !self.notes.events.contains(&Note::ASKED_OUTSIDE))
-        {
-            let searched = &text[..text.floor_char_boundary(MAX_SEARCHED_BYTES)];
-            self.notes.add_names(hookgate_toolcall::recipients_named_in(searched), is_typed);
+        } else if interest.names {
+            let (typed, rest) = text.split_at(if is_typed { before_reminder(text).len() } else { 0 });
+            self.notes.add_names(hookgate_toolcall::recipients_named_in(typed), true);
+            if !self.is_partial && !self.notes.events.contains(&Note::ASKED_OUTSIDE) {
+                let searched = &rest[..rest.floor_char_boundary(MAX_SEARCHED_BYTES)];
+                self.notes.add_names(hookgate_toolcall::recipients_named_in(searched), false);
+            }
         }
     }
 

@@ -45,8 +45,8 @@ fn on_what_was_read(rule: &Rule, whole: &View<'_>, excuses: &mut Vec<Excuse>) ->
     for exception in exceptions(rule, whole) {
         let names_values = !exception.fingerprints.is_empty();
         if !names_values {
-            view.excuse(&exception.conditions);
-        } else if !view.excuse_values(exception, rule.entries()) {
+            view.excuse(&exception.conditions, rule);
+        } else if !view.excuse_values(exception, rule) {
             continue;
         }
         let leaves_nothing = !exception.is_partial() || is_about_calls && view.calls.is_empty();
@@ -111,7 +111,7 @@ fn may_match_unread(rule: &Rule, whole: &View<'_>) -> bool {
         if !exception.is_partial() {
             return false;
         }
-        view.excuse(&exception.conditions);
+        view.excuse(&exception.conditions, rule);
     }
     view.calls.iter().any(|left| is_open(left.call))
 }

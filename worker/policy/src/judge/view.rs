@@ -14,7 +14,7 @@ use crate::{
     knowledge::Membership,
     location::{Attachment, Location},
     memory::Recall,
-    rule::{Call, Conditions, EntryId, Exception, Search},
+    rule::{Call, Conditions, EntryId, Exception, Rule, Search},
 };
 
 /// A frame, with the facts that one pass has gathered.
@@ -92,16 +92,16 @@ impl<'a> View<'a> {
         hit.values.iter().filter(move |value| !self.excused_values.contains(&(value.fingerprint, message, block)))
     }
 
-    /// Takes the exception's values out of these entries' hits. If it names calls or attachments, only out of those.
+    /// Takes the exception's values out of the rule's hits. If it names calls or attachments, only out of those.
     /// Returns whether there were any.
-    pub(super) fn excuse_values(&mut self, exception: &Exception, entries: impl Iterator<Item = EntryId>) -> bool {
+    pub(super) fn excuse_values(&mut self, exception: &Exception, rule: &Rule) -> bool {
         let (frame, before) = (self.frame, self.excused_values.len());
         let outside = exception.names_blocks().then(|| {
             let mut outside = Self::whole(frame);
-            outside.excuse(&exception.conditions);
+            outside.excuse(&exception.conditions, rule);
             outside
         });
-        for hit in entries.flat_map(|entry| frame.facts.hits(entry)) {
+        for hit in rule.entries().flat_map(|entry| frame.facts.hits(entry)) {
             if outside.as_ref().is_none_or(|outside| !outside.shows(&hit.location)) {
                 let listed =
                     hit.values.iter().map(|it| it.fingerprint).filter(|it| exception.fingerprints.contains(it));
@@ -116,7 +116,7 @@ impl<'a> View<'a> {
     }
 
     /// Takes out what the exception's `tool` and `attachment` match. If it has both, both must match something.
-    pub(super) fn excuse(&mut self, exception: &Conditions) {
+    pub(super) fn excuse(&mut self, exception: &Conditions, rule: &Rule) {
         let frame = self.frame;
         let attachments: Option<Vec<_>> = exception.attachment.as_ref().map(|condition| {
             let matched = frame.facts.attachments.iter().filter(|attachment| condition.holds(attachment));
@@ -129,7 +129,8 @@ impl<'a> View<'a> {
         }
         self.excused.extend(attachments.into_iter().flatten());
         if let Some(tool) = &exception.tool {
-            let gone = self.calls.extract_if(.., |view| tool.excuse(view.call, &mut view.left));
+            let reads_sends = rule.conditions.reads_sends();
+            let gone = self.calls.extract_if(.., |view| tool.excuse(view.call, &mut view.left, reads_sends));
             self.excused.extend(gone.map(|view| frame.position(view.call)));
         }
     }

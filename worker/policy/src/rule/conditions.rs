@@ -77,6 +77,12 @@ impl Conditions {
             || self.expression.as_ref().is_some_and(|expression| expression.reads_names())
     }
 
+    /// Whether they ask whom the calls send to.
+    pub(crate) fn reads_sends(&self) -> bool {
+        self.tool.as_ref().is_some_and(ToolCondition::is_about_sends)
+            || self.expression.as_ref().is_some_and(|expression| expression.reads_sends())
+    }
+
     /// Whether there is an expression that asks what the calls would do.
     pub(crate) fn reads_steps(&self) -> bool {
         self.expression.as_ref().is_some_and(|expression| expression.reads_steps())

@@ -145,7 +145,8 @@ impl ToolCondition {
     }
 
     /// As an exception: takes out of `steps` what it matches. Returns whether nothing is left of the call.
-    pub(crate) fn excuse(&self, call: &Call, steps: &mut Option<Vec<Step>>) -> bool {
+    /// Recipients are something only to a rule that `reads_sends`.
+    pub(crate) fn excuse(&self, call: &Call, steps: &mut Option<Vec<Step>>, reads_sends: bool) -> bool {
         if !self.holds_for_whole(call) {
             return false;
         }
@@ -154,7 +155,7 @@ impl ToolCondition {
         }
         let steps = steps.get_or_insert_with(|| call.steps().to_vec());
         let had_steps = !steps.is_empty();
-        steps.retain_mut(|step| !self.excuse_step(step));
+        steps.retain_mut(|step| !self.excuse_step(step, reads_sends));
         had_steps && steps.is_empty() && !call.is_truncated()
     }
 
@@ -164,7 +165,7 @@ impl ToolCondition {
     }
 
     /// Returns whether nothing is left of the step.
-    fn excuse_step(&self, step: &mut Step) -> bool {
+    fn excuse_step(&self, step: &mut Step, reads_sends: bool) -> bool {
         let covers_recipient =
             |recipient: &Recipient| self.sends_to.as_ref().is_some_and(|it| it.holds(recipient, None));
         let applies = self.fits_command(step)
@@ -206,7 +207,7 @@ impl ToolCondition {
             return false;
         }
         step.program = None;
-        let is_bare = step.paths.is_empty() && step.hosts.is_empty() && step.recipients.is_empty();
+        let is_bare = step.paths.is_empty() && step.hosts.is_empty() && (!reads_sends || step.recipients.is_empty());
         !self.looks_at_paths() && self.hosts.is_none() || is_bare
     }
 

@@ -69,8 +69,11 @@ fn by_neighbour(before: &str, word: &str) -> Option<String> {
         Recipient::channel(before).name().map(str::to_owned)
     } else if is(word, "bucket") || is(word, "remote") {
         Some(any_bucket(&before.trim_end_matches(':').to_lowercase()))
-    } else if is(before, "bucket") || is(before, "remote") || is(before, "push") {
+    } else if is(before, "bucket") || is(before, "remote") {
         Some(any_bucket(&word.to_lowercase()))
+    } else if is(before, "push") {
+        // Any word may follow, and anybody could own a bucket of that name.
+        Recipient::bucket("git", word).name().map(str::to_owned)
     } else {
         None
     }

@@ -22,11 +22,11 @@ pub(crate) fn is_own_tool(name: &str) -> bool {
 }
 
 /// Whether the words of a tool's own name say that it looks something up. In `get_post`, the first verb decides.
+/// `find_and_forward` does two things.
 pub(crate) fn only_reads(operation: &[String]) -> bool {
-    operation
-        .iter()
-        .find(|word| listed(READING, word) || listed(WRITING, word))
-        .is_some_and(|verb| listed(READING, verb))
+    let first_verb = operation.iter().find(|word| listed(READING, word) || listed(WRITING, word));
+    let then_writes = operation.windows(2).any(|pair| pair[0] == "and" && listed(WRITING, &pair[1]));
+    first_verb.is_some_and(|verb| listed(READING, verb)) && !then_writes
 }
 
 /// What the tool's name says. For a shell or an interpreter, the commands decide.

@@ -93,7 +93,8 @@ pub(super) fn web(shell: &mut Shell, run: Run<'_>) -> String {
 
 fn note_requests(shell: &mut Shell, run: Run<'_>, args: &Args<'_>, urls: &[&str], has_body: bool) {
     let is_curl = run.name == "curl";
-    if args.has("--unix-socket --help --version") {
+    // After `--next`, the socket no longer applies.
+    if args.has("--help --version") || args.has("--unix-socket") && !args.has("--next -:") {
         return;
     }
     urls.iter().for_each(|url| shell.request(run.step, url, has_body));

@@ -42,7 +42,12 @@ fn send(shell: &mut Shell, run: Run<'_>, url: &str) {
 
 pub(super) fn note(shell: &mut Shell, run: Run<'_>, args: &Args<'_>) {
     match (run.name, &args.operands[..]) {
-        ("remote", ["add" | "set-url", .., name, url]) if !args.has("--delete") => point(shell, run, name, url),
+        ("remote", ["add" | "set-url", ..]) if !args.has("--delete") => {
+            // A branch may follow the URL, as the value of an option.
+            if let [.., name, url] = Args::parse(run.args, "-t -m --track --master").operands[..] {
+                point(shell, run, name, url);
+            }
+        }
         ("config", [.., key, value]) => configure(shell, run, key, value),
         ("push" | "send-pack", operands) if !args.has("-n --dry-run") => {
             let remote = operands.first().copied().or(args.value("--repo")).unwrap_or("origin");

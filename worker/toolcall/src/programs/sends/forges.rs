@@ -26,7 +26,8 @@ pub(super) fn note(shell: &mut Shell, run: Run<'_>) {
     {
         shell.read_outside_content();
     }
-    if !listed(WRITING, verb) && !args.has("--comment --body") {
+    let adds_text = listed("close reopen merge", verb) && args.has("-c -b -t -F --body-file --subject");
+    if !listed(WRITING, verb) && !args.has("--comment --body") && !adds_text {
         return;
     }
     if listed("gist snippet", group) {
