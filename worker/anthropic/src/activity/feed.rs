@@ -117,7 +117,9 @@ impl Feed {
         if organizations.len() > 1 {
             return Err(FeedError::SeveralOrganizations(organizations));
         }
-        let organization = organizations.into_iter().next().or_else(|| self.organization.clone());
+        // An empty page says nothing of the organization, and must not cost the position.
+        let known = || self.organization.clone().or_else(|| self.status.organization.clone());
+        let organization = organizations.into_iter().next().or_else(known);
         if self.status.organization.is_some() && self.status.organization != organization {
             self.status = AnthropicStatus::default();
         }

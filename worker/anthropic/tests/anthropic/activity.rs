@@ -101,6 +101,15 @@ async fn another_organizations_hook_is_not_taken_for_ours() {
 }
 
 #[tokio::test]
+async fn an_empty_page_of_changes_keeps_what_is_known() {
+    let (_api, client) = connect().await;
+    let known = AnthropicStatus { enabled: Some(true), organization: Some(ORGANIZATION.into()), ..Default::default() };
+    let mut feed = Feed::new(client, None, known);
+    feed.poll(None, None, at(5)).await.unwrap();
+    assert_eq!(feed.status().enabled, Some(true));
+}
+
+#[tokio::test]
 async fn the_database_gets_the_gaps_the_missed_denials_and_the_position() {
     let (api, client) = connect().await;
     let folder = tempfile::tempdir().unwrap();
