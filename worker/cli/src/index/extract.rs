@@ -27,6 +27,9 @@ pub(super) struct Extracted {
 /// The error says why there is no text.
 pub(super) fn text(bytes: &[u8]) -> anyhow::Result<Extracted> {
     ensure!(bytes.len() as u64 <= MAX_FILE_BYTES, "it is over {} MiB", MAX_FILE_BYTES >> 20);
+    // These are text, but not the document's.
+    ensure!(!bytes.starts_with(b"version https://git-lfs."), "it is a Git LFS pointer; run `git lfs pull`");
+    ensure!(!bytes.starts_with(b"{\\rtf"), "it is RTF; save it as DOCX");
     let extracted = if bytes.trim_ascii_start().starts_with(b"%PDF-") {
         pdf(bytes)?
     } else if bytes.starts_with(b"PK\x03\x04") {

@@ -3,6 +3,7 @@
 mod documents;
 mod extract;
 mod output;
+mod quotes;
 mod rows;
 mod table;
 mod value;

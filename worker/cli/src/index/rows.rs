@@ -11,6 +11,8 @@ use csv::{ByteRecord, ReaderBuilder, StringRecord};
 use serde_json::value::RawValue;
 use unicode_normalization::UnicodeNormalization;
 
+use super::quotes::Quotes;
+
 /// The headings must be within this many bytes and rows.
 const HEAD_BYTES: u64 = 1 << 20;
 const HEAD_ROWS: usize = 50;
@@ -27,20 +29,16 @@ pub(super) fn read(mut input: impl Read, columns: &[String], take: Take<'_>) -> 
     (&mut input).take(HEAD_BYTES).read_to_end(&mut head)?;
     let row_bytes = Cell::new(0);
     let input = Bounded { input: head.chain(input), row_bytes: &row_bytes };
-    let take: Take<'_> = &mut |row| {
-        row_bytes.set(0);
-        take(row)
-    };
     match head.trim_ascii_start() {
         [] => bail!("it is empty"),
-        [b'{', ..] => json_lines(input, columns, take),
+        [b'{', ..] => json_lines(input, &row_bytes, columns, take),
         [b'[', rest @ ..] if rest.trim_ascii_start().starts_with(b"{") => {
             bail!("it is a JSON array; write one object on each line, as `jq -c '.[]'` does")
         }
         [b'P', b'K', 3, 4, ..] | [0xD0, 0xCF, 0x11, 0xE0, ..] | [0x1F, 0x8B, ..] => {
             bail!("it is a workbook or an archive; save or unpack it as CSV")
         }
-        _ => separated(input, &Headings::find(&head, columns)?, take),
+        _ => separated(input, &row_bytes, &Headings::find(&head, columns)?, take),
     }
 }
 
@@ -101,9 +99,9 @@ fn reader<R: Read>(input: R, separator: u8) -> csv::Reader<R> {
     ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(input)
 }
 
-fn separated(input: impl Read, headings: &Headings, take: Take<'_>) -> anyhow::Result<()> {
+fn separated(input: impl Read, row_bytes: &Cell<usize>, headings: &Headings, take: Take<'_>) -> anyhow::Result<()> {
     let end = format!("\n{LAST_ROW}");
-    let mut reader = reader(input.chain(end.as_bytes()), headings.separator);
+    let mut reader = reader(Quotes::new(input.chain(end.as_bytes()), headings.separator), headings.separator);
     for _ in 0..=headings.above {
         reader.read_byte_record(&mut ByteRecord::new())?;
     }
@@ -114,6 +112,10 @@ fn separated(input: impl Read, headings: &Headings, take: Take<'_>) -> anyhow::R
             csv::ErrorKind::Utf8 { .. } => anyhow!("line {line} {NOT_UTF8}"),
             _ => anyhow!("line {line}: {error}"),
         })?;
+        row_bytes.set(0);
+        if let Some(line) = reader.get_ref().stray {
+            bail!("a quote on line {line} is never closed");
+        }
         if record.as_slice() == LAST_ROW {
             return Ok(());
         }
@@ -126,18 +128,22 @@ fn separated(input: impl Read, headings: &Headings, take: Take<'_>) -> anyhow::R
             char::from(headings.separator),
         );
         let row: Vec<_> = headings.positions.iter().map(|&at| record.get(at).unwrap_or_default()).collect();
-        // Files that were joined repeat their headings.
-        let is_headings = row.iter().zip(&headings.positions).all(|(cell, &at)| cell.trim() == headings.names[at]);
+        // Files that were joined repeat their headings, and their byte order mark, which hides a quote from the parser.
+        let is_padding = |c: char| c.is_whitespace() || matches!(c, '\u{FEFF}' | '"');
+        let mut cells = row.iter().zip(&headings.positions);
+        let is_headings =
+            cells.all(|(cell, &at)| cell.trim_matches(is_padding) == headings.names[at].trim_matches(is_padding));
         if !is_headings && record.as_slice().contains(char::is_alphanumeric) {
             take(&row)?;
         }
     }
 }
 
-fn json_lines(input: impl Read, columns: &[String], take: Take<'_>) -> anyhow::Result<()> {
+fn json_lines(input: impl Read, row_bytes: &Cell<usize>, columns: &[String], take: Take<'_>) -> anyhow::Result<()> {
     let mut is_present = vec![false; columns.len()];
     for (line, text) in (1u64..).zip(BufReader::new(input).lines()) {
         let text = text.with_context(|| format!("line {line}"))?;
+        row_bytes.set(0);
         if text.trim().is_empty() {
             continue;
         }

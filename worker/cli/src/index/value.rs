@@ -6,15 +6,22 @@ const MISSING: [&str; 6] = ["null", "\\n", "n/a", "#n/a", "nan", "none"];
 
 /// A cell as it would stand in a text, or `None` for a number that has lost digits, such as `4.41123E+11`.
 pub(super) fn restore(cell: &str) -> Option<Cow<'_, str>> {
-    let cell = cell.trim();
+    // The parser keeps quotes that follow a space.
+    let cell = cell.trim().trim_matches('"');
     if MISSING.iter().any(|word| cell.eq_ignore_ascii_case(word)) {
         return Some("".into());
     }
     let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
     let (whole, rest) = cell.split_at(cell.bytes().take_while(|byte| b"0123456789,.+-' ".contains(byte)).count());
+    // Rounded to one digit, a number has no point.
+    if whole.len() == 1 && is_digits(whole) && rest.strip_prefix("E+").is_some_and(is_digits) {
+        return None;
+    }
     let Some((whole, fraction)) = whole.rsplit_once(['.', ',']) else { return Some(cell.into()) };
-    // Three zeros may be thousands, and after an earlier point these are the end of a date or an IP address.
-    if rest.is_empty() && matches!(fraction, "0" | "00") && !whole.contains(&cell[whole.len()..=whole.len()]) {
+    // Three zeros may be thousands, and four the end of a phone number.
+    let is_zeros = matches!(fraction.len(), 1 | 2 | 5..) && fraction.bytes().all(|byte| byte == b'0');
+    // After an earlier point, they are the end of a date or an IP address.
+    if rest.is_empty() && is_zeros && !whole.contains(&cell[whole.len()..=whole.len()]) {
         return Some(whole.into());
     }
     let exponent = rest.strip_prefix(['e', 'E']).and_then(|exponent| exponent.parse::<usize>().ok());

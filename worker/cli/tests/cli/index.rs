@@ -60,6 +60,11 @@ fn a_table_gives_the_same_index_however_it_was_saved() {
         format!("Customers, by name\n\n{};;\n", CLEAN.replace(',', ";").replace("name;email", " NAME ;\"E-Mail\"")),
         CLEAN.replace("44112290", "44112290.0").replace("55003100\n", "5.5003100E+07"),
         CLEAN.replace("Oliver", "name,email,account\nOliver"),
+        CLEAN.replace("Oliver", "\u{feff}\"name\",email,account\nOliver"),
+        CLEAN.replace("44112290", "44112290.000000").replace("55003100", " \"55003100.0\""),
+        CLEAN.replace("Inês Brandão", "\"\"\"Inês\"\"\nBrandão\" ").replace("Oliver", "\"Oliver\""),
+        // Empty rows are not one long row.
+        CLEAN.to_owned() + &(" ".repeat(1 << 20) + ",,\n").repeat(18),
         json.into(),
     ];
     for bytes in texts.map(String::into_bytes).into_iter().chain([utf16]) {
@@ -85,6 +90,11 @@ fn a_table_that_cannot_be_read_is_explained_and_leaves_the_old_index() {
         (CLEAN[19..].into(), "none of its first 50 rows has a heading"),
         (CLEAN.replace("Oliver Ashford", "Ashford, Oliver").into(), "line 3 has 4 cells under 3 headings"),
         (CLEAN.replace("Inês", "\"Inês").into(), "a quote on line 2 is never closed"),
+        (
+            CLEAN.replace("Inês", "\"Inês").replace("Oliver Ashford", "\"Oliver Ashford\"").into(),
+            "a quote on line 2 is never closed",
+        ),
+        (CLEAN.replace("Inês", "\"Inês").replace("Oliver", "5\"").into(), "a quote on line 2 is never closed"),
         (latin1, "line 2 is not UTF-8"),
         (CLEAN[..19].into(), "no rows"),
         ("name,email,account\nJohn,,London\n".into(), "no cell is rare"),
@@ -105,6 +115,7 @@ fn a_table_that_cannot_be_read_is_explained_and_leaves_the_old_index() {
 fn columns_that_do_not_help_are_named() {
     let workspace = workspace();
     let rows: String = (0..60).map(|row| format!("Oliver {row}th,o{row}@mail.example,4.41123E+11,open\n")).collect();
+    let rows = rows.replacen("4.41123E+11", "4E+11", 1);
     workspace.write("in", format!("name,email,account,status\n{rows}"));
     let command = format!("index table in --columns name,email,account,status {TO}");
     let ran = workspace.run(&command);
@@ -195,6 +206,8 @@ fn files_without_text_are_named_and_templates_are_subtracted() {
     workspace.write("board/logo.png", b"\x89PNG\0");
     workspace.write("board/blank.docx", docx(""));
     workspace.write("board/copy.txt", notice);
+    workspace.write("board/old.doc", format!("{{\\rtf1 {notice}}}"));
+    workspace.write("board/big.pdf", "version https://git-lfs.github.com/spec/v1\noid sha256:ab12\nsize 12345\n");
     let ran = workspace.run(&format!("index documents board --exclude templates {TO}"));
     for expected in [
         "minutes.pdf: no text on page 2",
@@ -202,11 +215,13 @@ fn files_without_text_are_named_and_templates_are_subtracted() {
         "cut.pdf: left out, because the PDF cannot be read",
         "logo.png: left out, because it is not UTF-8 text",
         "blank.docx: left out, because it has fewer than 10 words",
+        "old.doc: left out, because it is RTF",
+        "big.pdf: left out, because it is a Git LFS pointer",
         "copy.txt: all of it is excluded",
     ] {
         assert!(ran.err.contains(expected), "{expected}: {ran:?}");
     }
-    assert!(ran.code == 0 && ran.out.contains("Left out 5 files"), "{ran:?}");
+    assert!(ran.code == 0 && ran.out.contains("Left out 7 files"), "{ran:?}");
     assert_eq!(found(&workspace, Wanted::Passages { min_words: 16 }, MINUTES), ["board/minutes.pdf"]);
     assert!(found(&workspace, Wanted::Passages { min_words: 16 }, notice).is_empty());
 }
