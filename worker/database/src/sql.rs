@@ -64,9 +64,19 @@ impl Statement {
         self.text.extend(pieces.next());
         for (value, piece) in values.into_iter().zip(pieces) {
             self.values.push(value);
-            let _ = write!(self.text, "${}{piece}", self.values.len());
+            self.text.extend(["?", piece]);
         }
         self
+    }
+
+    /// With `$1`, `$2` and so on, as PostgreSQL needs. SQLite takes those too, but in quadratic time.
+    fn numbered(self) -> Self {
+        let mut pieces = self.text.split('?');
+        let mut text = String::from_iter(pieces.next());
+        for (number, piece) in (1..).zip(pieces) {
+            let _ = write!(text, "${number}{piece}");
+        }
+        Self { text, values: self.values }
     }
 
     /// Appends text with one `?`, if there is a value for it.
@@ -152,6 +162,7 @@ impl Connection {
     }
 
     pub(crate) async fn fetch<T: Row>(&mut self, statement: Statement) -> Result<Vec<T>, Error> {
+        let statement = if self.is_postgres() { statement.numbered() } else { statement };
         let mut busy = Busy(self.driver.take());
         let driver = busy.0.as_mut().ok_or(sqlx::Error::PoolClosed)?;
         let rows = on_either!(driver, |connection| {
