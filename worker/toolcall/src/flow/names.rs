@@ -1,5 +1,7 @@
 //! The recipients that a person's text names.
 
+use std::sync::LazyLock;
+
 use super::recipient::{GISTS, MAX_NAME_BYTES, Recipient, any_bucket};
 
 /// The names in `text` that could be those of recipients, in order. One may come more than once.
@@ -39,14 +41,28 @@ fn telling_words(text: &str) -> impl Iterator<Item = (&str, &str)> {
     })
 }
 
-/// The place of the first mark, or of the first four letters of a word that [`by_neighbour`] goes by.
+/// Where the first hint ends: a mark, or the first four letters of a word that [`by_neighbour`] goes by.
+///
+/// This is the shift-and search, which has no branch for each letter. Bit `i` of its state says that the text so far ends
+/// with a stem up to `STEMS[i]`.
 fn first_hint(text: &str) -> Option<usize> {
-    let is_stem = |four: &[u8; 4]| {
-        let lower = u32::from_ne_bytes(*four) | u32::from_ne_bytes([0x20; 4]);
-        [b"gist", b"chan", b"buck", b"remo", b"push"].iter().any(|stem| u32::from_ne_bytes(**stem) == lower)
-    };
-    let bytes = text.as_bytes();
-    (0..bytes.len()).find(|&at| is_mark(bytes[at]) || bytes[at..].first_chunk().is_some_and(is_stem))
+    const STEMS: &[u8] = b"gistchanbuckremopush";
+    const MARK: u32 = 1 << STEMS.len();
+    const FIRSTS: u32 = 0x1_1111 | MARK;
+    const LASTS: u32 = 0x8_8888 | MARK;
+    static PLACES: LazyLock<[u32; 256]> = LazyLock::new(|| {
+        let mut places: [u32; 256] = std::array::from_fn(|byte| if is_mark(byte as u8) { MARK } else { 0 });
+        for (place, letter) in STEMS.iter().enumerate() {
+            places[usize::from(*letter)] |= 1 << place;
+            places[usize::from(letter.to_ascii_uppercase())] |= 1 << place;
+        }
+        places
+    });
+    let (places, mut state) = (&*PLACES, 0);
+    text.bytes().position(|byte| {
+        state = (state << 1 | FIRSTS) & places[usize::from(byte)];
+        state & LASTS != 0
+    })
 }
 
 /// Scripts without spaces put an address right beside their own letters.
