@@ -27,7 +27,7 @@ pub enum LoadError {
     Disk(String),
     /// The object is not a usable index.
     #[error("the object cannot be used: {0}")]
-    Unusable(#[from] OpenError),
+    Unusable(OpenError),
 }
 
 impl LoadError {
@@ -44,6 +44,13 @@ impl LoadError {
             Self::Unusable(OpenError::NewerFormat(_)) => "NewerFormat",
             Self::Unusable(OpenError::Damaged | OpenError::NotAnIndex) => "Damaged",
         }
+    }
+}
+
+// `#[from]` would make it the source too, and so print it twice.
+impl From<OpenError> for LoadError {
+    fn from(error: OpenError) -> Self {
+        Self::Unusable(error)
     }
 }
 

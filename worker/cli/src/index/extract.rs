@@ -6,6 +6,7 @@ use std::{
 };
 
 use anyhow::{Context, anyhow, bail, ensure};
+use pdf_extract::{Document, Object};
 use quick_xml::{Reader, escape::resolve_predefined_entity, events::Event};
 use zip::{ZipArchive, result::ZipError};
 
@@ -14,6 +15,8 @@ use crate::input;
 /// Of a file, and of each part of a DOCX file once it is unpacked.
 pub(super) const MAX_FILE_BYTES: u64 = 256 << 20;
 const MAX_TEXT_BYTES: usize = 16 << 20;
+/// Of all the ranges in the fonts of a PDF.
+const MAX_WIDTHS: usize = 2 << 20;
 const DOCX_BODY: &str = "word/document.xml";
 const UNKNOWN: &str = "it is not UTF-8 text, PDF or DOCX";
 
@@ -57,16 +60,44 @@ fn pdf(bytes: &[u8]) -> anyhow::Result<Extracted> {
 
 /// The library's own function for this stops without a word at the first page that fails.
 fn pdf_pages(bytes: &[u8]) -> anyhow::Result<Vec<String>> {
-    let mut document = pdf_extract::Document::load_mem(bytes).context("the PDF cannot be read")?;
+    let mut document = Document::load_mem(bytes).context("the PDF cannot be read")?;
     if document.is_encrypted() && document.decrypt("").is_err() {
         bail!("the PDF needs a password");
     }
+    expand_widths(&mut document)?;
     let page = |number| {
         let mut text = String::new();
         let read = pdf_extract::output_doc_page(&document, &mut pdf_extract::PlainTextOutput::new(&mut text), number);
         read.map(|()| text).with_context(|| format!("page {number} cannot be read"))
     };
     document.get_pages().into_keys().map(page).collect()
+}
+
+/// The library ignores a font's widths that are given for a range of glyphs, and then sees gaps inside words.
+fn expand_widths(document: &mut Document) -> anyhow::Result<()> {
+    let fonts = document.objects.iter().filter_map(|(&id, object)| {
+        let font = object.as_dict().ok().filter(|font| font.has(b"CIDSystemInfo"))?;
+        Some((id, font.get_deref(b"W", document).ok()?.as_array().ok()?.clone()))
+    });
+    let (fonts, mut total): (Vec<_>, usize) = (fonts.collect(), 0);
+    for (id, widths) in fonts {
+        let (mut rest, mut lists) = (&widths[..], Vec::new());
+        while let [first, second, after @ ..] = rest {
+            let list;
+            (list, rest) = match (first, second, after) {
+                (&Object::Integer(first), &Object::Integer(last), [width, after @ ..]) => {
+                    let count = (first.max(0)..=last.min(0xFFFF)).count();
+                    total += count;
+                    ensure!(total <= MAX_WIDTHS, "the PDF has too many fonts; split it");
+                    (Object::Array(vec![Object::Real(width.as_float().unwrap_or(0.0)); count]), after)
+                }
+                _ => (second.clone(), after),
+            };
+            lists.extend([first.clone(), list]);
+        }
+        document.get_dictionary_mut(id)?.set("W", Object::Array(lists));
+    }
+    Ok(())
 }
 
 fn docx(bytes: &[u8]) -> anyhow::Result<String> {

@@ -152,6 +152,23 @@ fn docx(body: &str) -> Vec<u8> {
 }
 
 fn pdf(pages: &[&str]) -> String {
+    let pages: Vec<_> = pages.iter().map(|text| format!("({text}) Tj")).collect();
+    pdf_in_font("<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>", &pages, &[])
+}
+
+/// As a browser prints: in pieces that end inside words, and with one width for a range of glyphs.
+fn printed_pdf(text: &str) -> String {
+    let font = "<</Type/Font/Subtype/Type0/BaseFont/A/Encoding/Identity-H/DescendantFonts[6 0 R]/ToUnicode 7 0 R>>";
+    let glyphs =
+        "<</Type/Font/Subtype/CIDFontType2/BaseFont/A/CIDSystemInfo<<>>/FontDescriptor<<>>/W[0[500]32 126 500]/DW 0>>";
+    let map = "1 beginbfrange\n<0020> <007E> <0020>\nendbfrange\n";
+    let map = format!("<</Length {}>>\nstream\n{map}\nendstream", map.len());
+    let piece =
+        |piece: &[u8]| format!("<{}> Tj 18 0 Td ", piece.iter().map(|c| format!("{c:04X}")).collect::<String>());
+    pdf_in_font(font, &[text.as_bytes().chunks(4).map(piece).collect()], &[glyphs, &map])
+}
+
+fn pdf_in_font(font: &str, pages: &[String], more: &[&str]) -> String {
     let kids: String = (0..pages.len()).map(|page| format!("{} 0 R ", 4 + 2 * page)).collect();
     let mut objects = vec![
         "<</Type/Catalog/Pages 2 0 R>>".to_owned(),
@@ -159,13 +176,14 @@ fn pdf(pages: &[&str]) -> String {
             "<</Type/Pages/Kids[{kids}]/Count {}/MediaBox[0 0 612 792]/Resources<</Font<</F 3 0 R>>>>>>",
             pages.len()
         ),
-        "<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>".into(),
+        font.into(),
     ];
     for text in pages {
-        let content = format!("BT /F 9 Tf 20 700 Td ({text}) Tj ET");
+        let content = format!("BT /F 9 Tf 20 700 Td {text} ET");
         objects.push(format!("<</Type/Page/Parent 2 0 R/Contents {} 0 R>>", objects.len() + 2));
         objects.push(format!("<</Length {}>>\nstream\n{content}\nendstream", content.len()));
     }
+    objects.extend(more.iter().map(ToString::to_string));
     let (mut file, mut table, size) = ("%PDF-1.4\n".to_owned(), String::new(), objects.len() + 1);
     for (number, object) in (1..).zip(objects) {
         table += &format!("{:010} 00000 n \n", file.len());
@@ -185,6 +203,7 @@ fn text_pdf_and_docx_are_indexed() {
     for (name, bytes) in [
         ("board/a.md", format!("# {MINUTES}").into_bytes()),
         ("board/2026/a.PDF", pdf(&[MINUTES]).into_bytes()),
+        ("board/printed.pdf", printed_pdf(MINUTES).into_bytes()),
         ("board/a.docx", docx(&format!("<w:r><w:t>{runs}</w:t></w:r>"))),
     ] {
         let workspace = workspace();
@@ -256,7 +275,7 @@ fn scan_names_the_row_or_document_and_refuses_an_index_that_it_cannot_use() {
     let frame = hookgate_caller::frames::prompt("Is 5500 3100 Oliver Ashford's?");
     workspace.write("frames.jsonl", frame.to_string());
     assert_eq!(workspace.json("replay frames.jsonl --rules rules.yaml")["current"]["denied"], 1);
-    refuses(scan("x", records), "built with another key");
+    refuses(scan("x", records), "used: it was built with another key\n");
     refuses(scan("k", passages), "holds a table");
 
     workspace.run(&format!("index documents minutes.md {TO}"));
