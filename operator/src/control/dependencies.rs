@@ -20,7 +20,7 @@ pub(super) fn of_specs<'a>(
     exceptions: impl Iterator<Item = &'a Arc<PolicyExceptionSpec>>,
     cache: &ValidationCache,
 ) -> BTreeSet<Dependency> {
-    let of_rules = rules.flat_map(|spec| cache.shared_dependencies(spec));
+    let of_rules = rules.flat_map(|spec| cache.dependencies(spec));
     of_rules.chain(exceptions.flat_map(|spec| exception_dependencies(spec))).collect()
 }
 

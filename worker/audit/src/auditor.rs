@@ -29,7 +29,7 @@ use crate::{
 };
 
 /// How long a sink that was removed has to take what was queued for it.
-const FAREWELL: Duration = Duration::from_secs(60);
+const REMOVAL_GRACE: Duration = Duration::from_secs(60);
 /// A destination that is this far behind is in trouble even if no attempt has failed, as with a pipe that nobody reads.
 const STUCK_SECONDS: f64 = 180.0;
 
@@ -64,7 +64,7 @@ struct Lanes {
     sinks: Vec<Lane<Line, Target>>,
     database: Option<(Lane<Line, Target>, Arc<dyn RecordStore>)>,
     archive: Option<(Lane<StoredFrame, writer::Target>, ArchivedFrames)>,
-    /// The queues of removed lanes, for as long as those have their farewell.
+    /// The queues of removed lanes, until they are empty or `REMOVAL_GRACE` is over.
     leaving: Vec<Weak<dyn Pending>>,
 }
 
@@ -128,7 +128,7 @@ impl Auditor {
         backlogs.filter(|backlog| backlog.destination != Destination::Database).filter_map(describe).collect()
     }
 
-    /// The same for the database.
+    /// Why the database takes no records, if there is one and it does not.
     pub fn database_trouble(&self) -> Option<String> {
         self.0.lanes.read().database.as_ref().and_then(|(lane, _)| trouble(lane.queue.backlog()))
     }
@@ -173,7 +173,7 @@ impl Auditor {
         };
         if !lanes.sinks.is_empty() || database.is_some() {
             let mut line = Vec::with_capacity(1024);
-            answered.record(&origin.worker, origin.endpoint.as_deref()).write_line_with(answered.pseudonyms, &mut line);
+            answered.record(&origin.worker, origin.endpoint.as_deref()).write_line(answered.pseudonyms, &mut line);
             let line = Line::from(line);
             for lane in lanes.sinks.iter().chain(database) {
                 lane.queue.push(time, class, line.len(), line.clone());
@@ -215,20 +215,20 @@ impl Shared {
             }
         }
         let mut old = std::mem::take(&mut lanes.sinks);
-        let mut heirs: Vec<_> = targets.iter().map(|_| None).collect();
-        // The closest likeness has the first pick.
-        let likenesses: [fn(&Target, &Target) -> bool; 4] =
+        let mut reused: Vec<_> = targets.iter().map(|_| None).collect();
+        // Each target takes over the old lane that is most like it, with what is queued there.
+        let criteria: [fn(&Target, &Target) -> bool; 4] =
             [|a, b| a == b, |a, b| a.url() == b.url(), |a, b| a.destination() == b.destination(), |_, _| true];
-        for alike in likenesses {
-            for (heir, target) in heirs.iter_mut().zip(&targets).filter(|(heir, _)| heir.is_none()) {
+        for alike in criteria {
+            for (old_lane, target) in reused.iter_mut().zip(&targets).filter(|(old_lane, _)| old_lane.is_none()) {
                 let position = old.iter().position(|lane| alike(&lane.target.borrow(), target));
-                *heir = position.map(|position| old.remove(position));
+                *old_lane = position.map(|position| old.remove(position));
             }
         }
         let limit = memory_bytes / targets.len().max(1);
-        for (heir, target) in heirs.into_iter().zip(targets) {
+        for (old_lane, target) in reused.into_iter().zip(targets) {
             let run = |queue, target| Courier::new(queue, self.origin.clone(), target).run();
-            lanes.sinks.push(self.lane(heir, target.destination(), target, (limit, sink::BATCH_BYTES), run));
+            lanes.sinks.push(self.lane(old_lane, target.destination(), target, (limit, sink::BATCH_BYTES), run));
         }
         old.into_iter().for_each(|lane| self.retire(lanes, lane));
     }
@@ -284,7 +284,7 @@ impl Shared {
     fn retire<T: Send + 'static, D: Send + Sync + 'static>(&self, lanes: &mut Lanes, lane: Lane<T, D>) {
         lanes.leaving.push(Arc::downgrade(&(lane.queue.clone() as Arc<dyn Pending>)));
         self.runtime.spawn(async move {
-            let _ = timeout(FAREWELL, lane.queue.flush()).await;
+            let _ = timeout(REMOVAL_GRACE, lane.queue.flush()).await;
             log_undelivered(&lane.queue.backlog());
             drop(lane);
         });

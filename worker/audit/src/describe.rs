@@ -3,7 +3,6 @@
 use std::{borrow::Cow, time::Duration};
 
 use bytes::Bytes;
-use hookgate_crds::Place;
 use hookgate_policy::{Effect, Evidence, Excuse, Excuser, Failure, Judgement, RuleMatch};
 use hookgate_protocol::{Envelope, Verdict};
 use jiff::Timestamp;
@@ -110,7 +109,7 @@ pub fn person_of(envelope: &Envelope, pseudonyms: Option<&Pseudonyms>) -> String
     pseudonyms.map_or(Cow::from(&*person), |pseudonyms| pseudonyms.in_text(&person)).into_owned()
 }
 
-/// It is replaced whole, whether or not it looks like an address.
+/// With pseudonyms, the frame's `email` is replaced whole, even if it does not look like an address.
 fn recorded_email<'a>(envelope: &'a Envelope, pseudonyms: Option<&Pseudonyms>) -> Option<Cow<'a, str>> {
     let email = envelope.email.as_deref()?;
     Some(pseudonyms.filter(|_| !email.is_empty()).map_or(email.into(), |pseudonyms| pseudonyms.of(email).into()))
@@ -159,19 +158,11 @@ fn excused(excuses: &[Excuse], room: usize) -> Vec<Excused<'_>> {
 
 fn finding<'a>(evidence: &'a Evidence, release_reason: Option<&'a str>) -> Finding<'a> {
     let (location, target, indexed) = (&evidence.location, evidence.target.as_ref(), evidence.indexed.as_ref());
-    let place = match location.place {
-        Place::UserText => "user_text",
-        Place::AssistantText => "assistant_text",
-        Place::Attachment => "attachment",
-        Place::ToolUse => "tool_use",
-        Place::ToolResult => "tool_result",
-        Place::Other => "other",
-    };
     Finding {
         detector: evidence.detector.into(),
         message: location.message,
         block: location.block,
-        place: place.into(),
+        place: location.place_name().into(),
         tool: text(&location.tool),
         file: text(&location.file),
         program: target.and_then(|target| text(&target.program)),

@@ -271,11 +271,7 @@ impl Record<'_> {
     }
 
     /// Appends the record as one line of JSON, newline included.
-    pub fn write_line(&self, out: &mut Vec<u8>) {
-        self.write_line_with(None, out);
-    }
-
-    pub(crate) fn write_line_with(&self, pseudonyms: Option<&Pseudonyms>, out: &mut Vec<u8>) {
+    pub(crate) fn write_line(&self, pseudonyms: Option<&Pseudonyms>, out: &mut Vec<u8>) {
         let start = out.len();
         let written = match pseudonyms {
             Some(pseudonyms) => pseudonyms.write_json(out, self),

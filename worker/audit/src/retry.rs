@@ -53,7 +53,7 @@ impl Retry {
         }
     }
 
-    /// Producers only count their drops, since a log line could make them wait.
+    /// Logs new drops. Those who queue a record only count a drop, since a log line could make them wait.
     pub(crate) fn log_drops(&mut self, meter: &Meter) {
         let total = meter.dropped.iter().map(|counter| counter.get()).sum();
         if total > self.drops_logged && is_due(&mut self.drops_logged_at) {

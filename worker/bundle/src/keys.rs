@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Hidden;
 
-/// Every accepted key can cost a further MAC over the body.
+/// Each valid key can cost one more MAC over a body, so only a few are kept.
 const MAX_PREVIOUS_KEYS: usize = 3;
 const MAX_WINDOW: SignedDuration = SignedDuration::from_hours(1);
 
@@ -155,7 +155,7 @@ impl Keys {
         self.previous.iter().filter_map(|key| self.expiry(key)).chain(window).min()
     }
 
-    /// The newest key that has been seen, or else the oldest.
+    /// The key that Anthropic most likely signs with: the newest that has been seen, or else the oldest.
     fn in_use(&self) -> Option<&Key> {
         let all = || self.current.iter().chain(self.previous.iter().map(|previous| &previous.key));
         all().find(|key| key.first_seen.is_some()).or_else(|| all().last())

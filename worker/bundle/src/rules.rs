@@ -23,13 +23,14 @@ pub struct RulesPart {
 }
 
 impl RulesPart {
-    /// The type is part of the key: an older revision may still use a SecretRef that has since changed its type.
+    /// A SecretRef's key in `secrets`. It includes the type, because a last good revision may still use a SecretRef
+    /// whose type has since changed.
     pub fn secret_key(namespace: &str, name: &str, kind: SecretType) -> String {
         format!("{namespace}/{name}/{kind:?}")
     }
 }
 
-/// Names a rule or a PolicyException. Rules sort by name first, which decides who speaks in a deny reason.
+/// Names a rule or a PolicyException. Rules sort by name first, and the first to match gives the deny reason.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct RuleId {
@@ -65,7 +66,7 @@ pub struct ExceptionRevision {
     pub id: RuleId,
     /// Its spec.
     pub spec: Arc<PolicyExceptionSpec>,
-    /// The SecretRefs that it names, by name. They are its own, because those of the rules may be last good values.
+    /// The SecretRefs that it names, by name. It does not share those of the rules, which may be out of date.
     pub lists: BTreeMap<String, SecretValue>,
 }
 

@@ -42,8 +42,13 @@ impl FailureClass {
 
     /// A failure of this class.
     pub(crate) fn with(self, detail: impl fmt::Display) -> Failure {
-        Failure { class: self, detail: detail.to_string().replace(char::is_control, " "), is_bad_certificate: false }
+        Failure { class: self, detail: printable(detail), is_bad_certificate: false }
     }
+}
+
+/// A server's words, without the control characters that could steer a terminal.
+pub(crate) fn printable(text: impl fmt::Display) -> String {
+    text.to_string().replace(char::is_control, " ")
 }
 
 /// A broken connection, with every cause of `error`, since hyper's outermost message says little.

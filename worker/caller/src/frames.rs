@@ -8,7 +8,7 @@ pub fn request_id() -> String {
     format!("{SIMULATED_ID_PREFIX}{:032x}", fastrand::u128(..))
 }
 
-/// The frame under an id that a server takes for Anthropic's, so that the key which signs it counts as seen.
+/// Gives the frame an id without the simulated prefix, so that a server marks the key which signs it as seen.
 pub fn as_anthropic(mut frame: Value) -> Value {
     frame["request_id"] = format!("confirm_key_{:032x}", fastrand::u128(..)).into();
     frame

@@ -14,7 +14,7 @@ use crate::{
 impl Server<'_> {
     /// The groups that its rules and the PolicyExceptions name.
     pub fn groups(&self, validation: &ValidationCache) -> BTreeSet<String> {
-        let of_rules = self.rules.iter().flat_map(|rule| validation.dependencies(&rule.spec));
+        let of_rules = self.rules.iter().flat_map(|rule| validation.dependencies(&rule.spec.clone().into()));
         let of_exceptions = self.manifests.exceptions.iter().flat_map(|it| exception_dependencies(&it.spec));
         of_rules.chain(of_exceptions).filter_map(|dependency| dependency.group().map(str::to_owned)).collect()
     }

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
-/// The same for the same spec, in every release.
+/// The spec as JSON with sorted keys. Digests are made from it, so it must stay the same in every release.
 pub(crate) fn canonical(spec: &impl Serialize) -> Value {
     let mut value = json!(spec);
     drop_unset(&mut value, true);

@@ -6,9 +6,9 @@ use foldhash::HashSet;
 use hookgate_toolcall::{drive_spellings, normalize_path};
 use unicode_normalization::UnicodeNormalization;
 
-/// Those of a shell, in a path that a call names.
+/// The shell's wildcards, which a path in a call may hold.
 const WILDCARDS: [char; 3] = ['*', '?', '['];
-/// How many names of one path are completed, from its end.
+/// Wildcards are expanded in at most this many names of a path, counted from its end.
 const MAX_COMPLETED_NAMES: usize = 4;
 
 /// What a list of globs is compared with. It decides which spellings are the same value.
@@ -70,7 +70,7 @@ impl GlobKind {
     }
 }
 
-/// The URL as a browser reads it, with a character after its host that is nowhere else in it.
+/// The URL as a browser reads it, with a NUL after its host, so that a `*` in a glob's host cannot match the path.
 fn with_host_marked(written: &str) -> String {
     let url = url::Url::parse(written).map_or_else(|_| written.replace('\0', ""), String::from);
     let Some((scheme, rest)) = url.split_once("://").filter(|(scheme, _)| !scheme.contains(['/', '?'])) else {
@@ -80,7 +80,8 @@ fn with_host_marked(written: &str) -> String {
     format!("{scheme}://{host}\0/{path}")
 }
 
-/// A list in a Secret comes from an address book, and has no tests that would show a dead line.
+/// Accepts `Name <address>` and `@domain`. Lists in Secrets come from address books, and no test would show a line
+/// that matches nothing.
 fn address_spelling(glob: &str) -> String {
     let address = glob.strip_suffix('>').and_then(|rest| rest.rsplit_once('<')).map_or(glob, |(_, address)| address);
     if address.starts_with('@') { format!("*{address}") } else { address.to_owned() }
@@ -121,9 +122,9 @@ pub(crate) struct Globs {
     kind: GlobKind,
     literals: HashSet<String>,
     wildcards: Vec<String>,
-    /// Of paths, the names of files and folders that have no wildcard, in order.
+    /// For a list of paths: the names of files and folders in it that have no wildcard, sorted.
     names: Vec<String>,
-    /// Of paths, the folders that hold a listed one.
+    /// For a list of paths: the folders that hold one of them.
     folders: Option<Box<Globs>>,
 }
 
@@ -158,7 +159,7 @@ impl Globs {
         self.folders.as_ref().is_some_and(|folders| folders.matches(folder))
     }
 
-    /// `path` with one name replaced by each listed name that its wildcards spell.
+    /// The paths that a shell could expand `path` to, as far as they use listed names: `.e*` gives `.env`.
     pub(crate) fn completions(&self, path: &str) -> Vec<String> {
         if self.names.is_empty() || !path.contains(WILDCARDS) {
             return Vec::new();
@@ -167,15 +168,16 @@ impl Globs {
         let open = names.iter().enumerate().rev().filter(|(_, name)| name.contains(WILDCARDS));
         let mut completions = Vec::new();
         for (index, name) in open.take(MAX_COMPLETED_NAMES) {
-            for listed in self.spelt_by(&self.kind.fold(name)) {
+            for listed in self.names_matching(&self.kind.fold(name)) {
                 completions.push([&names[..index], &[listed], &names[index + 1..]].concat().join("/"));
             }
         }
         completions
     }
 
-    /// The name must start with two plain characters: `*` and `*.json` aim at no file in particular.
-    fn spelt_by(&self, name: &str) -> Vec<&str> {
+    /// The listed names that a name with wildcards matches. It must start with two plain characters, because `*` and
+    /// `*.json` aim at no file in particular.
+    fn names_matching(&self, name: &str) -> Vec<&str> {
         let Some(start) = name.find(WILDCARDS).filter(|plain| *plain >= 2).map(|plain| &name[..plain]) else {
             return Vec::new();
         };
@@ -193,14 +195,14 @@ impl Globs {
 
     pub(crate) fn matches(&self, value: &str) -> bool {
         let value = self.kind.fold(value);
-        // Anybody can name a bucket `s3://files.example.com`.
+        // `*.example.com` must not match the bucket `s3://files.example.com`, which anybody can create.
         let needs_slash = self.kind == GlobKind::Recipient && value.contains('/');
         let applies = |glob: &&String| !needs_slash || glob.contains('/') || *glob == "*";
         self.literals.contains(&*value) || self.wildcards.iter().filter(applies).any(|glob| fits(glob, &value))
     }
 }
 
-/// Takes each piece between stars at its first place, which never needs undoing.
+/// Whether the glob matches the value. Each piece between stars is taken at its first place, so nothing backtracks.
 pub(crate) fn fits(glob: &str, value: &str) -> bool {
     let Some((head, rest)) = glob.split_once('*') else { return after(glob, value) == Some("") };
     let (middle, tail) = rest.rsplit_once('*').unwrap_or(("", rest));

@@ -28,6 +28,7 @@ mod knowledge;
 mod lints;
 mod location;
 mod memory;
+mod person;
 mod plan;
 mod policy;
 mod problem;

@@ -3,6 +3,8 @@
 use hookgate_crds::Place;
 use hookgate_toolcall::Risk;
 
+use crate::vocabulary::PLACES;
+
 /// Where in a conversation something is.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Location {
@@ -18,6 +20,13 @@ pub struct Location {
     pub file: Option<String>,
     /// The line, from 1.
     pub line: Option<usize>,
+}
+
+impl Location {
+    /// The kind of block, as a content entry's `in` names it.
+    pub fn place_name(&self) -> &'static str {
+        PLACES[self.place as usize]
+    }
 }
 
 /// What made a tool call match. A path stands in its [`Location`], as the file.

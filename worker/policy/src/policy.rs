@@ -17,7 +17,7 @@ pub struct Policy {
     digest: String,
     state: State,
     dependencies: BTreeSet<Dependency>,
-    /// By name, so that the first to match is the one that speaks.
+    /// Sorted by name, because the first to match gives the deny reason.
     pub(crate) rules: Vec<Rule>,
     pub(crate) search: Search,
     pub(crate) plans: Plans,
@@ -97,7 +97,7 @@ impl Policy {
         &self.dependencies
     }
 
-    /// Whether any rule needs `tool_call` frames.
+    /// Whether any rule has a `tool` condition, and so needs `tool_call` frames.
     pub fn has_tool_rules(&self) -> bool {
         self.rules.iter().any(|rule| rule.conditions.tool.is_some())
     }

@@ -12,10 +12,10 @@ use crate::canonical::canonical;
 /// What a policy consists of. A list shows only as a hash under the fingerprint key, so it cannot be guessed.
 #[derive(Default)]
 pub struct State {
-    /// Both as JSON, which takes less memory than the specs.
+    /// The rules and exceptions are kept as JSON, which takes less memory than their specs.
     rules: String,
     exceptions: String,
-    /// Of all but the lists.
+    /// The hash of the rules and exceptions.
     hash: [u8; 32],
     /// Each list's name and the plain hash of its lines. That hash must never be shown.
     lists: Vec<(String, blake3::Hash)>,

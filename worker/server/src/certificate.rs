@@ -16,7 +16,7 @@ use rustls::{
 use tokio_rustls::TlsAcceptor;
 use x509_parser::certificate::Validity;
 
-use crate::watch::{LOOK_EVERY, Watch};
+use crate::watch::{POLL_INTERVAL, Watch};
 
 /// Why a certificate cannot be served. It never repeats the key.
 #[derive(Debug, thiserror::Error)]
@@ -46,7 +46,7 @@ impl Certificate {
         Ok(Self { current: ArcSwap::from_pointee(pair), files: Watch::new(Vec::new()) })
     }
 
-    /// Shakes hands with whichever pair is current.
+    /// A TLS acceptor that always uses the current pair.
     pub(crate) fn acceptor(self: Arc<Self>) -> Result<TlsAcceptor, rustls::Error> {
         let builder = ServerConfig::builder_with_provider(aws_lc_rs::default_provider().into());
         let mut config = builder.with_safe_default_protocol_versions()?.with_no_client_auth().with_cert_resolver(self);
@@ -65,7 +65,7 @@ impl Certificate {
         let mut files = self.files.clone();
         let mut next = None;
         loop {
-            tokio::time::sleep(LOOK_EVERY).await;
+            tokio::time::sleep(POLL_INTERVAL).await;
             if files.has_changed() {
                 next =
                     read(chain, key).inspect_err(|error| tracing::error!("keeping the last certificate: {error}")).ok();
@@ -83,7 +83,7 @@ impl Certificate {
         }
     }
 
-    /// One that every caller would refuse must not replace one that works.
+    /// Whether this pair may replace the current one. One that is out of date must not replace one that works.
     fn may_serve(&self, pair: &CertifiedKey) -> bool {
         let is_in_date = |pair: &CertifiedKey| validity(pair).is_none_or(|validity| validity.is_valid());
         is_in_date(pair) || !is_in_date(&self.current.load())

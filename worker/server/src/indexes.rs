@@ -39,7 +39,7 @@ impl State {
 pub(crate) enum Trouble {
     #[error(transparent)]
     Load(LoadError),
-    /// It would find nothing, and so switch its rules off in silence.
+    /// An index of the other kind would find nothing, and so silently switch its rules off.
     #[error("the object is not of the kind that running rules use: {WRONG_KIND}")]
     WrongKind,
 }

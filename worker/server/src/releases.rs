@@ -5,7 +5,7 @@ use hookgate_database::Recorder;
 use hookgate_policy::Judgement;
 use prometheus_client::{metrics::counter::Counter, registry::Registry};
 
-use crate::{database::Wait, frame::AuthenticFrame};
+use crate::{database::Wait, frame::AuthenticFrame, metrics};
 
 pub(crate) struct Releases {
     unanswered: Counter,
@@ -13,10 +13,8 @@ pub(crate) struct Releases {
 
 impl Releases {
     pub(crate) fn new(registry: &mut Registry) -> Self {
-        let unanswered = Counter::default();
         let help = "Questions about releases that the database did not answer in time";
-        registry.register("hookgate_release_lookups_failed", help, unanswered.clone());
-        Self { unanswered }
+        Self { unanswered: metrics::new(registry, "hookgate_release_lookups_failed", help) }
     }
 
     /// Stores the frame's new replies, applies the person's releases, and stores what the denial will offer.

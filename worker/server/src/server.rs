@@ -73,22 +73,11 @@ pub struct Server {
 impl Server {
     /// Starts serving, on the current Tokio runtime.
     pub fn start(config: Config) -> io::Result<Self> {
-        let Config {
-            socket,
-            admin_listener,
-            certificate,
-            source,
-            limits,
-            name,
-            endpoint,
-            database,
-            index_folder,
-            stdout,
-        } = config;
-        let certificate = certificate.map(Arc::new);
+        let Config { socket, limits, name, endpoint, stdout, .. } = config;
+        let certificate = config.certificate.map(Arc::new);
         let tls = certificate.clone().map(Certificate::acceptor).transpose().map_err(io::Error::other)?;
         let audit = hookgate_audit::Options { worker: name, endpoint, memory_bytes: limits.audit_bytes as u64, stdout };
-        let worker = Arc::new(Worker::new(limits, certificate.clone(), audit, database)?);
+        let worker = Arc::new(Worker::new(limits, certificate.clone(), audit, config.database)?);
         let port = Port::new(&worker, Purpose::Frames, tls);
         let mut server = Self {
             worker: worker.clone(),
@@ -97,7 +86,7 @@ impl Server {
             tasks: JoinSet::new(),
             names: HashMap::new(),
         };
-        server.supervise("bundle", source.start(worker.clone()).map_err(io::Error::other)?);
+        server.supervise("bundle", config.source.start(worker.clone()).map_err(io::Error::other)?);
         if worker.is_loaded() {
             server.supervise("listener", accept(port, socket.listen(BACKLOG)?));
             server.is_listening.send_replace(true);
@@ -105,7 +94,7 @@ impl Server {
             let is_listening = server.is_listening.clone();
             server.supervise("listener", accept_once_loaded(worker.clone(), port, socket, is_listening));
         }
-        if let Some(listener) = admin_listener {
+        if let Some(listener) = config.admin_listener {
             server.supervise("admin", accept(Port::new(&worker, Purpose::Admin, None), listener));
         }
         if let Some(certificate) = certificate {
@@ -117,7 +106,7 @@ impl Server {
         server.supervise("database", async move { recording.recorder.run().await });
         let remembering = worker.clone();
         server.supervise("conversations", async move { remembering.conversations.run(&remembering.recorder).await });
-        server.supervise("indexes", indexes::follow(worker.clone(), index_folder));
+        server.supervise("indexes", indexes::follow(worker.clone(), config.index_folder));
         server.supervise("housekeeping", async move {
             let mut trimmer = HeapTrimmer::default();
             loop {
@@ -149,7 +138,7 @@ impl Server {
         Ok(())
     }
 
-    /// Tells which database it uses at any later time.
+    /// Returns a function that gives the database in use at the time of each call.
     pub fn database(&self) -> impl Fn() -> Option<Address> + Send + Sync + 'static {
         let worker = self.worker.clone();
         move || worker.database_address()
@@ -198,8 +187,8 @@ impl Server {
     }
 }
 
-/// Until then, connections are refused. Anthropic tries those again, which can lead it to another worker, whereas a 401
-/// would count toward its breaker and `onError` would deny a clean prompt.
+/// Until the worker is loaded, connections are refused. Anthropic tries those again, which can lead it to another
+/// worker, whereas a 401 would count toward its breaker and `onError` would deny a clean prompt.
 async fn accept_once_loaded(
     worker: Arc<Worker>,
     port: Arc<Port>,

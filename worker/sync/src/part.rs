@@ -74,7 +74,7 @@ impl Part {
         within::<C>(json.len(), MAX_JSON_BYTES)?;
         let payload = compress(&json).map_err(|_| PartError::Damaged)?;
         within::<C>(payload.len(), C::MAX_BYTES)?;
-        // The compressor's buffer is as large as its input, and this one is kept.
+        // The part is kept for long, and the compressor's buffer is as large as its input, so drop the unused room.
         let payload = payload.into_boxed_slice().into();
         Ok(Self { format: FORMAT, kind: C::KIND.into(), version: Some(version), payload })
     }
@@ -132,7 +132,7 @@ impl Part {
         self.version.as_ref().map_or(0, |version| version.sequence)
     }
 
-    /// Whether it should replace `running`. A mount lags behind the stream, and a deposed leader behind its successor.
+    /// Whether it should replace `running`. An older part can still arrive, from the mount or from a former leader.
     pub fn supersedes(&self, running: &Self) -> bool {
         let same_endpoint = |(new, old): (&Version, &Version)| new.endpoint_uid == old.endpoint_uid;
         !self.version.as_ref().zip(running.version.as_ref()).is_some_and(same_endpoint)

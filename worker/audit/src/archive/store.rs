@@ -70,7 +70,7 @@ impl Address {
         })
     }
 
-    /// A store's errors can quote settings and answers.
+    /// An error in words, without the credentials and answers that a store's errors can quote.
     pub fn describe(&self, error: &(dyn std::error::Error + 'static)) -> String {
         let mut causes = std::iter::successors(Some(error), |cause| cause.source());
         let message = causes.find_map(|cause| cause.downcast_ref()).map_or_else(|| with_causes(error), failed_request);
@@ -82,7 +82,7 @@ impl Address {
         Url::parse(&self.url).map_err(|error| Error::Settings(format!("the url is not valid: {error}")))
     }
 
-    /// `none` is ours: the library has no word for switching checksums off.
+    /// The user's options, less a checksum of `none`. That value is ours, and only stops the implied checksum.
     fn own_options(&self) -> impl Iterator<Item = (&str, &str)> {
         let options = self.options.iter().map(|(name, value)| (name.as_str(), value.as_str()));
         options.filter(|(name, value)| !(is_checksum_option(name) && value.eq_ignore_ascii_case("none")))

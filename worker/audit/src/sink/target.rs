@@ -54,7 +54,8 @@ impl Target {
         }
     }
 
-    /// A killed worker loses what lingers. A write for each denial is cheap, whereas a request for each is not.
+    /// How long a batch waits to fill. A killed worker loses what waits, so a denial goes to standard output at once.
+    /// For the other sinks, a request for each denial would cost too much.
     pub(super) fn linger(&self) -> Linger {
         match self {
             Self::Stdout => Linger { time: Duration::from_millis(100), until_denial: true },

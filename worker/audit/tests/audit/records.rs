@@ -19,9 +19,7 @@ fn rig() -> Rig {
 fn version_1_stays_readable_and_keeps_its_spelling() {
     assert!(!VERSION_1.is_empty());
     for (line, stored) in VERSION_1.lines().zip(lines(VERSION_1)) {
-        let mut written = Vec::new();
-        serde_json::from_str::<Record<'_>>(line).unwrap().write_line(&mut written);
-        let written: Value = serde_json::from_slice(&written).unwrap();
+        let written = json!(serde_json::from_str::<Record<'_>>(line).unwrap());
         stored.as_object().unwrap().iter().for_each(|(field, value)| assert_eq!(written[field], *value, "{field}"));
     }
 }

@@ -1,6 +1,6 @@
 //! What is refused before it reaches a worker is what the worker could not use.
 
-use hookgate_policy::{Problem, archive_options, check_endpoint};
+use hookgate_policy::{Problem, check_endpoint, store_options};
 use object_store::{aws::AmazonS3ConfigKey, azure::AzureConfigKey, gcp::GoogleConfigKey};
 use serde_json::{Value, json};
 
@@ -12,7 +12,7 @@ fn problems(audit: &Value) -> Vec<String> {
 #[test]
 fn the_known_options_are_those_that_the_stores_take() {
     let schemes = ["s3", "gs", "az"];
-    let known = schemes.map(archive_options);
+    let known = schemes.map(store_options);
     for name in known.iter().flatten() {
         for name in ["", "aws_", "google_", "azure_", "azure_storage_"].map(|prefix| format!("{prefix}{name}")) {
             let taken = [

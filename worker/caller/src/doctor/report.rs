@@ -4,6 +4,8 @@ use std::fmt;
 
 use serde::Serialize;
 
+use crate::failure::printable;
+
 /// Takes a finished check.
 pub(super) type Note<'a> = &'a mut (dyn FnMut(Check) + Send);
 
@@ -58,8 +60,7 @@ impl Report {
 
 impl Check {
     fn new(name: &str, status: Status, detail: impl fmt::Display, remedy: Option<&'static str>) -> Self {
-        // Details quote servers, whose text must not steer a terminal.
-        Self { name: name.into(), status, detail: detail.to_string().replace(char::is_control, " "), remedy }
+        Self { name: name.into(), status, detail: printable(detail), remedy }
     }
 
     pub(super) fn pass(name: &str, detail: impl fmt::Display) -> Self {

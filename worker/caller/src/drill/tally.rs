@@ -7,7 +7,7 @@ use hdrhistogram::Histogram;
 use hookgate_protocol::Verdict;
 
 use super::report::{Bucket, FailureCount, Incident, Latency, Report};
-use crate::{Caller, Failure, FailureClass, Http};
+use crate::{Caller, Failure, FailureClass, Http, failure::printable};
 
 const MAX_INCIDENTS: usize = 10;
 /// The upper ends of the histogram's rows, in microseconds: 1, 2, 5, 10, and so on.
@@ -96,7 +96,7 @@ impl Tally {
             }
             (Verdict::Deny { deny_reason, .. }, None) => {
                 report.wrongly_denied += 1;
-                let reason = deny_reason.as_deref().unwrap_or("no reason given").replace(char::is_control, " ");
+                let reason = printable(deny_reason.as_deref().unwrap_or("no reason given"));
                 Some(format!("denied a clean frame: {reason}"))
             }
             _ => None,

@@ -25,7 +25,7 @@ const PARSING_STEPS_PER_BYTE: u64 = 10_000;
 const TREE_BYTES_PER_BYTE: u64 = 32;
 /// Each level of loops doubles the work of an estimate.
 const MAX_VISITS: usize = 200_000;
-/// Sizes of a frame's values, each with the largest value that may be built from them.
+/// Pairs of an assumed size of the frame's values, and the largest value that may then be built.
 const GROWTH_LIMITS: [(f64, f64); 2] = [(256.0, 8e6), (1e6, 1e9)];
 const NUMBERS_AND_TESTS: &[&str] = &["size", "int", "contains", "startsWith", "endsWith", "matches", "indexOf"];
 
@@ -37,7 +37,7 @@ pub(crate) struct Estimate {
 }
 
 impl Estimate {
-    /// What its text takes, twice parsed.
+    /// What parsing its text costs. It is parsed twice: for this estimate, and to be compiled.
     pub(crate) fn parsing(source: &str) -> Cost {
         let length = source.len() as u64;
         Cost { bytes: length * TREE_BYTES_PER_BYTE, steps: length * PARSING_STEPS_PER_BYTE }
@@ -83,7 +83,7 @@ impl Estimate {
     }
 }
 
-/// Floats, since these figures can pass any integer.
+/// Upper bounds on one node's value and work. They are floats because they can overflow any integer.
 #[derive(Clone, Copy, Default)]
 struct Bound {
     bytes: f64,

@@ -15,10 +15,10 @@ use super::{
 };
 use crate::problem::unknown;
 
-/// Evaluation recurses this deep.
+/// The deepest tree that is accepted, since evaluation recurses once for each level.
 pub(super) const MAX_DEPTH: usize = 40;
 const TYPE_NAMES: &[&str] = &["bool", "bytes", "double", "int", "list", "map", "null_type", "string", "type", "uint"];
-/// Those worth suggesting. The environment decides which exist.
+/// The names to suggest for an unknown function. The environment decides which functions exist.
 const FUNCTIONS: &[&str] = &[
     "all",
     "contains",

@@ -59,7 +59,7 @@ impl<'a> FindingLoops<'a> {
 /// Rules findings out by their file or tool. Those are known only once a frame is read, unlike detectors and places.
 pub(crate) struct NameFilter {
     expression: Arc<Expression>,
-    /// The answer for most blocks, which have neither.
+    /// The answer for a block with neither a file nor a tool, which most blocks are.
     heeds_unnamed: bool,
 }
 

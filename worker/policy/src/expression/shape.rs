@@ -9,7 +9,7 @@ use crate::{
     vocabulary::{APPLICATIONS, PASSAGE, PATTERN, PLACES, PROVIDERS, RECORD, TERM, detectors},
 };
 
-/// As much of a type as it takes to catch a slip.
+/// A rough type, which is enough to catch common mistakes.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Shape {
     Bool,
@@ -28,7 +28,7 @@ pub(super) enum Values {
     Open,
     /// Any without a capital letter.
     LowerCase,
-    /// These today, and perhaps others later.
+    /// An open set, of which these are known. Only a typo of one of them is refused.
     Usually(&'static [&'static str]),
     OneOf(&'static [&'static str]),
     Detectors,

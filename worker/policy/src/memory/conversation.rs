@@ -6,6 +6,7 @@ use hookgate_bundle::Hidden;
 use hookgate_protocol::Envelope;
 
 use super::Note;
+use crate::person::person;
 
 /// Stands for an actor and a session id.
 pub type ConversationId = [u8; 16];
@@ -24,9 +25,9 @@ impl Conversation {
     /// None for a frame without a session id, which belongs to no conversation.
     pub(crate) fn of(envelope: &Envelope, fingerprint_key: &str) -> Option<Self> {
         let session = envelope.session_id.as_deref().filter(|id| !id.is_empty())?;
-        let actor = [&envelope.actor_id, &envelope.email].into_iter().flatten().find(|actor| !actor.is_empty());
+        let person = person(envelope).unwrap_or_default();
         let key = blake3::derive_key("hookgate.dev conversation v1", fingerprint_key.as_bytes());
-        let parts = [actor.map_or("", String::as_str), session];
+        let parts = [&*person, session];
         Some(Self(Hidden(parts.iter().fold(key, |key, part| blake3::keyed_hash(&key, part.as_bytes()).into()))))
     }
 

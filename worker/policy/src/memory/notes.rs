@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-/// Of each kind. Further names count as never named, which can only deny more.
+/// The most recipients in each of the two sets. Further ones count as never named, which can only deny more.
 const MAX_NAMES: usize = 400;
 
 /// Stands for one thing that can be true of a conversation.

@@ -1,4 +1,4 @@
-//! Answers a rule's questions about the conversation, and notes on what ground.
+//! Answers a rule's questions about the conversation, and notes when an answer rests on an assumption.
 
 use std::{cell::Cell, collections::BTreeSet};
 
@@ -13,10 +13,10 @@ pub(crate) struct Recall<'a> {
     grounds: Cell<Grounds>,
 }
 
-/// What some answers rested on, besides facts.
+/// The assumptions behind some answers.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Grounds {
-    /// The stored memory would have decided one.
+    /// An answer needed the stored memory, which has not been fetched.
     pub(crate) needs_memory: bool,
     /// Nothing is known of the conversation, so the worst was assumed.
     pub(crate) assumed_worst: bool,
@@ -50,7 +50,7 @@ impl<'a> Recall<'a> {
         self.grounds.update(|grounds| Grounds { needs_memory: true, ..grounds });
     }
 
-    /// Takes a condition that only the stored memory can decide to hold, for now.
+    /// If only the stored memory can decide a condition, asks for that memory and assumes that the condition holds.
     pub(crate) fn or_assume(&self, holds: Option<bool>) -> bool {
         holds.unwrap_or_else(|| {
             self.need_memory();
@@ -58,7 +58,7 @@ impl<'a> Recall<'a> {
         })
     }
 
-    /// Those of the answers since it was last called.
+    /// The assumptions behind the answers since the last call.
     pub(crate) fn take_grounds(&self) -> Grounds {
         self.grounds.take()
     }

@@ -4,6 +4,8 @@ use std::fmt;
 
 use hookgate_protocol::{Envelope, hex};
 
+use crate::person::person;
+
 /// Crockford's base 32, which has no letters that look like digits.
 const ALPHABET: &[u8; 32] = b"0123456789ABCDEFGHJKMNPQRSTVWXYZ";
 const LENGTH: usize = 8;
@@ -58,9 +60,7 @@ impl fmt::Debug for Signer {
 impl Signer {
     /// None for a frame that names nobody.
     pub(crate) fn new(fingerprint_key: &str, envelope: &Envelope) -> Option<Self> {
-        let email = || envelope.email.as_deref().map(str::to_lowercase);
-        let person =
-            envelope.actor_id.clone().filter(|id| !id.is_empty()).or_else(email).filter(|it| !it.is_empty())?;
+        let person = person(envelope)?;
         let key = blake3::derive_key("hookgate.dev release v1", fingerprint_key.as_bytes());
         Some(Self(blake3::keyed_hash(&key, person.as_bytes()).into()))
     }

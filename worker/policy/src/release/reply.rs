@@ -68,7 +68,7 @@ impl Replies {
 fn parse(text: &str) -> Option<(Code, String)> {
     let text = text.trim();
     let start = text.trim_start_matches(is_padding);
-    // Nearly every text ends here.
+    // This cheap test rules out nearly every text.
     if text.len() >= 4 * MAX_CHARS || !start.starts_with(['r', 'R', 'ｒ', 'Ｒ']) || text.chars().count() >= MAX_CHARS
     {
         return None;
@@ -82,7 +82,7 @@ fn parse(text: &str) -> Option<(Code, String)> {
 
 /// The code of each release that stands anywhere in the text.
 ///
-/// Plain words are left out. Each phrase such as "release workflow" is a valid code of one person in 32,768.
+/// A code must be written with a dash or a digit, since "release workflow" is a valid code for one person in 32,768.
 pub(crate) fn codes_in(text: &str) -> impl Iterator<Item = Code> {
     let starts = memchr::memchr2_iter(b'r', b'R', text.as_bytes());
     starts.filter_map(|start| {

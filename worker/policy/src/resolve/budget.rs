@@ -20,12 +20,12 @@ pub(super) const RULE_LIMIT: Cost = Cost { bytes: 64 << 20, steps: 2 * SECOND };
 /// The most work for all the tests of one rule.
 pub(super) const TEST_STEPS: u64 = 4 * SECOND;
 const POLICY_STEPS: u64 = 10 * SECOND;
-/// The steps of about a second.
+/// The number of steps that take about a second.
 const SECOND: u64 = 1_000_000_000;
 /// The rules get an eighth of a worker's memory, since during an edit it holds the old and the new ones.
 const MEMORY_SHARES: u64 = 8;
 
-/// A mapping in a spec, as it is kept and as it is compiled.
+/// The memory for one YAML mapping of a spec, in its stored and its compiled form together.
 const MAPPING_BYTES: u64 = 768;
 /// `near` has a scanner of its own.
 const SCANNER_BYTES: u64 = 8 << 10;
@@ -144,7 +144,7 @@ fn bytes_of(value: &Value, rate: Rate) -> u64 {
     }
 }
 
-/// Tests are only kept.
+/// The memory for a rule's tests, which workers store but never compile.
 fn data_bytes(value: &Value) -> u64 {
     match value {
         Value::Array(items) => TEST.0 + items.iter().map(data_bytes).sum::<u64>(),

@@ -19,22 +19,13 @@ type Values = BTreeMap<String, SecretValue>;
 type Counted = HashMap<(String, Usage), Cost>;
 
 pub(super) struct Capacity<'a> {
-    memory: u64,
-    can_be_stored: &'a dyn Fn(&RulesPart) -> bool,
-    previous: Option<&'a RulesPart>,
-    cache: &'a ValidationCache,
+    pub(super) memory: u64,
+    pub(super) fits: &'a dyn Fn(&RulesPart) -> bool,
+    pub(super) previous: Option<&'a RulesPart>,
+    pub(super) cache: &'a ValidationCache,
 }
 
 impl<'a> Capacity<'a> {
-    pub(super) fn new(
-        memory: u64,
-        can_be_stored: &'a dyn Fn(&RulesPart) -> bool,
-        previous: Option<&'a RulesPart>,
-        cache: &'a ValidationCache,
-    ) -> Self {
-        Self { memory, can_be_stored, previous, cache }
-    }
-
     /// Whether this may replace what runs. If not, the problem is for the revisions that have to wait.
     pub(super) fn admit(&self, part: Option<&RulesPart>) -> Result<(), Problem> {
         // What runs may also have exceptions, which give way to the rules.
@@ -57,14 +48,14 @@ impl<'a> Capacity<'a> {
                 return refuse(format!("with this revision and its lists, the endpoint's rules would {excess}"));
             }
         }
-        if !(self.can_be_stored)(part) {
+        if !(self.fits)(part) {
             let excess = "not fit in their Secret; shorten them";
             return refuse(format!("with this revision and its lists, the endpoint's rules would {excess}"));
         }
         Ok(())
     }
 
-    /// After the limit was lowered under running rules: the costliest, without which the others would fit.
+    /// If the limit was lowered below what the running rules need, the costliest ones, without which the others would fit.
     pub(super) fn overdrawn(&self, part: Option<&RulesPart>) -> Vec<(RuleId, Problem)> {
         let Some(part) = part else { return Vec::new() };
         let (total, limit) = (self.cost(part), budget::policy_limit(self.memory));

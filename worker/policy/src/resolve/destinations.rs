@@ -1,5 +1,5 @@
-//! Where a worker connects to: sinks, the archive, data indexes and external servers. A mistake that is not caught here would show
-//! only in the worker's log.
+//! Where a worker connects to: sinks, the archive and data indexes. A mistake that is not caught here would show only
+//! in the worker's log.
 
 use std::collections::BTreeMap;
 
@@ -74,8 +74,8 @@ const STORES: [Store; 3] = [
     },
 ];
 
-/// The names that `audit.archive.options` takes for a URL with this scheme. A folder takes none.
-pub fn archive_options(scheme: &str) -> Vec<String> {
+/// The options that the archive or a DataIndex takes for a URL with this scheme. A folder takes none.
+pub fn store_options(scheme: &str) -> Vec<String> {
     let Some(store) = STORES.iter().find(|store| store.scheme == scheme) else { return Vec::new() };
     let either = [store.with_or_without_prefix, CLIENT_OPTIONS].into_iter().flat_map(str::split_whitespace);
     let either = either.flat_map(|name| [format!("{}{name}", store.prefix), name.to_owned()]);
@@ -126,7 +126,7 @@ fn check_store(
         problems.push(problem("url", "expected a URL such as s3://bucket/prefix or file:///folder"));
         return problems;
     };
-    let known = archive_options(url.scheme());
+    let known = store_options(url.scheme());
     for (field, options) in [("options", options), ("optionsFrom", options_from)] {
         for name in options.keys().filter(|name| !known.contains(&name.to_ascii_lowercase())) {
             let message = unknown(&format!("{}:// option", url.scheme()), name, known.iter().map(String::as_str));

@@ -18,7 +18,7 @@ use crate::{
 const MAX_DEADLINE: Duration = Duration::from_secs(10);
 /// The pod's grace period is 120 s, and what is in flight needs the rest.
 const MAX_DRAIN_DELAY: Duration = Duration::from_secs(90);
-/// `90m`, meant as three months, must not delete them.
+/// Refuses `90m` meant as months, which would delete records after 90 minutes.
 const MIN_RETENTION: Duration = Duration::from_hours(24);
 /// What the bundle's parts leave of their Secret, which also holds the last good spec.
 const MAX_SPEC_BYTES: usize = 120 << 10;

@@ -28,7 +28,7 @@ use crate::{
 pub struct ExceptionInput {
     /// Which exception.
     pub id: RuleId,
-    /// When it was created. No edit changes that, so no edit can keep it alive for longer than is allowed.
+    /// When it was created. `maxDuration` counts from here, so that editing `until` cannot prolong it for ever.
     pub created: Timestamp,
     /// Its spec.
     pub spec: Arc<PolicyExceptionSpec>,
@@ -56,7 +56,7 @@ pub fn exception_dependencies(spec: &PolicyExceptionSpec) -> Vec<Dependency> {
 
 /// Puts the valid exceptions into `part`, which was resolved from `input`, and reports on each, in the same order.
 ///
-/// The caller leaves out those that have expired, which can never be at fault.
+/// The caller leaves out those that have expired, so that they are never reported as broken.
 pub fn resolve_exceptions(
     exceptions: &[ExceptionInput],
     max_duration: Duration,
@@ -99,7 +99,7 @@ pub fn resolve_exceptions(
         RulesPart { exceptions, ..part.clone() }
     };
     let limit = budget::policy_limit(input.limits.memory);
-    let mut total = Capacity::new(input.limits.memory, input.fits, None, cache).cost(part);
+    let mut total = Capacity { memory: input.limits.memory, fits: input.fits, previous: None, cache }.cost(part);
     let within_memory = candidates.iter().take_while(|(.., cost)| {
         total += *cost;
         total.is_within(limit)

@@ -22,7 +22,7 @@ mod term_list;
 mod test_input;
 mod validation;
 
-pub use destinations::{archive_options, check_index};
+pub use destinations::{check_index, store_options};
 pub use digest::digest;
 pub use endpoint::{address_range, check_endpoint, selects};
 pub use exceptions::{ExceptionInput, ExceptionReport, check_exception, exception_dependencies, resolve_exceptions};

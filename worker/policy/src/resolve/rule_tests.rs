@@ -15,14 +15,14 @@ use super::{
     test_input::{self, Lists},
 };
 use crate::{
-    Context, Dependency, Effect, Excuser, Judgement, Memories, Policy, Problem, ProblemKind,
+    Context, Dependency, Disposition, Effect, Excuser, Judgement, Memories, Policy, Problem, ProblemKind,
     rule::{Needs, Reference},
 };
 
-/// Reading a frame, scanning it and parsing its commands.
+/// What it costs to read a frame, scan it and parse its commands.
 const STEPS_PER_FRAME_BYTE: u64 = 500;
-/// Ends what steps do not count, such as many globs against many paths. Tests within their steps take a fraction.
-const LAST_RESORT: Duration = Duration::from_secs(20);
+/// Stops work that steps do not count, such as many globs against many paths. Other tests end far sooner.
+const TIME_LIMIT: Duration = Duration::from_secs(20);
 const TOO_COSTLY: &str = "the rule's tests take too much work by this one; shorten or remove some";
 
 /// The rule alone and enforced, with stand-ins for its lists. Also gives what it names.
@@ -39,9 +39,10 @@ pub(super) fn compile(spec: &PolicyRuleSpec, lists: Lists<'_>) -> (Result<Policy
 
 /// Runs the tests of a rule that has been compiled with no terms.
 pub(super) fn run(spec: &PolicyRuleSpec, policy: Policy, cost: &RuleCost, references: &[Reference]) -> Vec<Problem> {
-    let deadline = Instant::now() + LAST_RESORT;
-    let mut runner =
-        Runner { spec, cost, references, compiled: Some((Lists::NONE, policy)), steps: TEST_STEPS, deadline };
+    let deadline = Instant::now() + TIME_LIMIT;
+    let uses_memory = policy.dependencies().contains(&Dependency::Memory);
+    let compiled = Some((Lists::NONE, policy));
+    let mut runner = Runner { spec, cost, references, uses_memory, compiled, steps: TEST_STEPS, deadline };
     let mut problems = Vec::new();
     for (index, test) in spec.tests.iter().enumerate() {
         if let Err(failure) = runner.run(test) {
@@ -57,9 +58,10 @@ struct Runner<'a> {
     spec: &'a PolicyRuleSpec,
     cost: &'a RuleCost,
     references: &'a [Reference],
+    uses_memory: bool,
     /// The rule as the last test needed it, and with which lists.
     compiled: Option<(Lists<'a>, Policy)>,
-    /// What is left for all the tests.
+    /// The steps that the remaining tests may still take.
     steps: u64,
     deadline: Instant,
 }
@@ -68,7 +70,7 @@ impl<'a> Runner<'a> {
     fn run(&mut self, test: &'a RuleTest) -> Result<(), String> {
         self.spend(0)?;
         test_input::check_lists(test, self.references.iter().map(|reference| reference.name.as_str()))?;
-        let (frames, lists) = (test_input::frames(test)?, Lists::of(test));
+        let (frames, lists) = (test_input::frames(test, self.uses_memory)?, Lists::of(test));
         let texts = frames.iter().chain(test.rows.iter().flatten()).chain(&test.documents);
         let bytes: usize = texts.map(String::len).sum();
         self.spend(bytes as u64 * STEPS_PER_FRAME_BYTE)?;
@@ -112,14 +114,10 @@ fn check(policy: &Policy, test: &RuleTest, frames: &[String], deadline: Instant)
         knowledge: Some(&knowledge),
         memory: None,
     };
-    let judgement = if policy.dependencies().contains(&Dependency::Memory) {
-        let mut memories = Memories::default();
-        let judge = |frame: &String| memories.judge(policy, test_input::in_session(frame).as_bytes(), &context);
-        Vec::from_iter(frames.iter().map(judge)).pop()
-    } else {
-        frames.last().map(|frame| policy.judge(frame.as_bytes(), &context))
-    };
-    let judgement = judgement.unwrap_or_default();
+    let (mut memories, mut judgement) = (Memories::default(), Judgement::default());
+    for frame in frames {
+        judgement = memories.judge(policy, frame.as_bytes(), &context);
+    }
     if let Some(failure) = judgement.failures.first() {
         return Err(format!("could not be judged: {}: {}", failure.cause.name(), failure.detail));
     }
@@ -146,10 +144,8 @@ fn why_allowed(policy: &Policy, test: &RuleTest, judgement: &Judgement, context:
     }
     let findings = policy.scan(test.text.as_deref().unwrap_or_default(), None, context.settings, context.knowledge);
     match findings.iter().map(|finding| finding.disposition).min() {
-        Some(crate::Disposition::Example) => {
-            "the value is a published example, which is no finding; use another".to_owned()
-        }
-        Some(crate::Disposition::Ignored) => "ignore covers the value".to_owned(),
+        Some(Disposition::Example) => "the value is a published example, which is no finding; use another".to_owned(),
+        Some(Disposition::Ignored) => "ignore covers the value".to_owned(),
         _ if context.knowledge.is_some_and(|it| it.indexes.is_empty())
             && policy.dependencies().iter().any(|it| it.index().is_some()) =>
         {

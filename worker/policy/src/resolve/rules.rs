@@ -84,10 +84,10 @@ pub fn resolve_rules(input: &RulesInput<'_>, previous: Option<&RulesPart>, cache
         let searches = validated.references.iter().filter(|reference| reference.usage == Usage::Terms);
         searched.extend(searches.map(|reference| reference.key(&revision.id)));
     }
-    let capacity = Capacity::new(input.limits.memory, input.fits, previous, cache);
+    let capacity = Capacity { memory: input.limits.memory, fits: input.fits, previous, cache };
     let resolver = Resolver { input, previous, running, searched, cache, capacity };
     let candidates: Vec<_> = input.rules.iter().map(|rule| resolver.candidate(rule)).collect();
-    let mut resolution = resolver.assemble(&candidates, Lists::Fresh);
+    let mut resolution = resolver.assemble(&candidates, KeptLists::Fresh);
     if let Err(refusal) = resolver.capacity.admit(resolution.part.as_ref()) {
         resolution = resolver.assemble_what_fits(&candidates, &refusal);
     }
@@ -100,9 +100,9 @@ pub fn resolve_rules(input: &RulesInput<'_>, previous: Option<&RulesPart>, cache
     resolution
 }
 
-/// Which values an older revision that stays gets for its SecretRefs.
+/// Whether a last good revision gets the present values of its SecretRefs, or those that it already runs with.
 #[derive(Clone, Copy, PartialEq)]
-enum Lists {
+enum KeptLists {
     Fresh,
     Stored,
 }
@@ -157,7 +157,7 @@ impl Resolver<'_> {
             let cause = "the list is empty, which would leave this rule with less to deny; give one term a line";
             return if reference.may_be_empty { Ok((reference.emptied_key(rule), value)) } else { Err(invalid(cause)) };
         }
-        // A set takes any glob, unless another rule's last good revision searches for the same list.
+        // A list of globs need not be valid as terms, unless a running rule also searches text for its lines.
         let is_searched = self.searched.contains(&key);
         let is_validated = is_searched && self.stored(&key) == Some(&value);
         if (is_searched || reference.usage == Usage::Terms) && !is_validated {
@@ -170,7 +170,7 @@ impl Resolver<'_> {
         self.previous.and_then(|part| part.secrets.get(key))
     }
 
-    fn assemble(&self, candidates: &[Candidate], lists: Lists) -> RulesResolution {
+    fn assemble(&self, candidates: &[Candidate], lists: KeptLists) -> RulesResolution {
         let mut part = RulesPart::default();
         let (mut reports, mut kept, mut removed) = (Vec::new(), Vec::new(), self.running.clone());
         let mut has_rejected_newcomer = false;
@@ -201,37 +201,24 @@ impl Resolver<'_> {
         for revision in kept.into_iter().chain(removed.values().copied()) {
             self.keep(revision, &mut part, lists);
         }
-        self.seal(&mut part);
+        part.rules.sort_by(|a, b| a.id.cmp(&b.id));
+        let hashes = part.rules.iter().map(|rule| (&*rule.id.name, self.cache.validate(&rule.spec).hash));
+        part.digest = digest_of_hashes(hashes.collect());
         let is_waiting = lacks_rules && self.previous.is_none();
         RulesResolution { part: (!is_waiting).then_some(part), reports, held: removed.into_keys().cloned().collect() }
     }
 
     /// Carries a running revision over, with the last good value of each SecretRef that it names.
-    fn keep(&self, revision: &RuleRevision, part: &mut RulesPart, lists: Lists) {
+    fn keep(&self, revision: &RuleRevision, part: &mut RulesPart, lists: KeptLists) {
         part.rules.push(revision.clone());
         let stored = |key: String| self.stored(&key).map(|value| (key, value.clone()));
         for reference in &self.cache.validate(&revision.spec).references {
-            let fresh = if lists == Lists::Fresh { self.secret(&revision.id, reference).ok() } else { None };
+            let fresh = if lists == KeptLists::Fresh { self.secret(&revision.id, reference).ok() } else { None };
             let emptied = || stored(reference.emptied_key(&revision.id)).filter(|_| reference.may_be_empty);
             if let Some((key, value)) = fresh.or_else(emptied).or_else(|| stored(reference.key(&revision.id))) {
                 part.secrets.entry(key).or_insert(value);
             }
         }
-    }
-
-    /// Puts the rules in order, and gives the part its digest and a value for each SecretRef that they name.
-    fn seal(&self, part: &mut RulesPart) {
-        part.rules.sort_by(|a, b| a.id.cmp(&b.id));
-        let mut hashes = Vec::with_capacity(part.rules.len());
-        for revision in &part.rules {
-            let validated = self.cache.validate(&revision.spec);
-            hashes.push((&*revision.id.name, validated.hash));
-            // An emptied list stands under its own key too, unless some rule needs its last lines there.
-            for reference in validated.references.iter().filter(|reference| reference.may_be_empty) {
-                part.secrets.entry(reference.key(&revision.id)).or_insert(SecretValue::Terms(Hidden::default()));
-            }
-        }
-        part.digest = digest_of_hashes(hashes);
     }
 
     /// Takes as many of the changed rules as fit, those that add least first, and rejects the others.
@@ -243,7 +230,7 @@ impl Resolver<'_> {
             for index in &changed[count..] {
                 candidates[*index] = Err(vec![refusal.clone()]);
             }
-            self.assemble(&candidates, Lists::Stored)
+            self.assemble(&candidates, KeptLists::Stored)
         };
         let counts: Vec<_> = (1..=changed.len()).collect();
         with_first(counts.partition_point(|count| self.capacity.admit(with_first(*count).part.as_ref()).is_ok()))

@@ -18,10 +18,10 @@ pub struct SecretSource {
     pub rotation: Rotation,
 }
 
-/// Why a SecretRef cannot be had, in words that repeat nothing of its value.
+/// Why a SecretRef or a [`Dependency`] cannot be used, in words that repeat nothing of a secret.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum SecretError {
-    /// It, its Secret or its key is not there. Objects may be applied in any order, so it may still come.
+    /// It is not there yet. Objects may be applied in any order, so it may still come.
     Missing(String),
     /// It is there, and somebody has to mend it.
     Invalid(String),

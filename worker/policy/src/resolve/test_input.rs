@@ -33,13 +33,14 @@ impl<'a> Lists<'a> {
     }
 
     pub(super) fn named(self, name: &str) -> &'a [String] {
-        // A list that may be empty is first looked up under a longer name.
+        // A list that may be empty is first looked up under `Reference::emptied_name`.
         self.by_name.get(name.split('/').next().unwrap_or(name)).map_or(self.others, Vec::as_slice)
     }
 }
 
-/// The frames to judge, in order. The last one's verdict counts, and an earlier one carries a call's history.
-pub(super) fn frames(test: &RuleTest) -> Result<Vec<String>, String> {
+/// The frames to judge, in order. The last one's verdict counts. For a rule that uses the conversation memory, a prompt
+/// with the test's history comes before it, in the same session.
+pub(super) fn frames(test: &RuleTest, uses_memory: bool) -> Result<Vec<String>, String> {
     let frame = |event: &str, messages| {
         compose::frame(&Envelope { event: Some(event.to_owned()), ..Envelope::default() }, messages)
     };
@@ -71,18 +72,15 @@ pub(super) fn frames(test: &RuleTest) -> Result<Vec<String>, String> {
     if let Some(model) = &test.model {
         last["model"] = json!(model);
     }
+    if !uses_memory {
+        return Ok(vec![with_samples(&last.to_string())?]);
+    }
+    if !last["session_id"].is_string() {
+        last["session_id"] = json!("test");
+    }
     let mut before = last.clone();
     (before["type"], before["messages"]) = (json!(PROMPT), history.into());
     [before, last].iter().map(|frame| with_samples(&frame.to_string())).collect()
-}
-
-/// The same frame in a session, so that the memory applies to it.
-pub(super) fn in_session(frame: &str) -> String {
-    let mut frame: Value = serde_json::from_str(frame).unwrap_or_default();
-    if frame.is_object() && !frame["session_id"].is_string() {
-        frame["session_id"] = json!("test");
-    }
-    frame.to_string()
 }
 
 fn messages(turn: &TestTurn, index: usize) -> Result<Vec<Value>, &'static str> {

@@ -24,12 +24,12 @@ const CAPACITY: usize = 32_768;
 /// Compiles and tests each distinct revision once. Keep one for the life of the process.
 pub struct ValidationCache {
     by_content: Cache<SpecHash, Arc<Validated>>,
-    /// Spares hashing a spec that is still the same object, which would be most of the work of an edit.
+    /// Finds a spec that is still the same object without hashing it, which would be most of the work of an edit.
     /// The weak reference keeps its address from being reused.
     by_address: Cache<usize, (Weak<PolicyRuleSpec>, Arc<Validated>)>,
     term_lists: Cache<blake3::Hash, Result<(), String>>,
     /// Held while a revision is compiled, so that the process needs room for only one.
-    turn: Mutex<()>,
+    compiling: Mutex<()>,
 }
 
 pub(super) struct Validated {
@@ -37,7 +37,7 @@ pub(super) struct Validated {
     pub(super) problems: Vec<Problem>,
     pub(super) references: Vec<Reference>,
     pub(super) dependencies: Vec<(String, Dependency)>,
-    /// Without its lists.
+    /// What it costs without its lists.
     pub(super) cost: Cost,
     /// Whether a worker would refuse it. Workers neither run tests nor count costs.
     pub(super) fails_to_compile: bool,
@@ -49,7 +49,7 @@ impl Default for ValidationCache {
             by_content: Cache::new(CAPACITY),
             by_address: Cache::new(CAPACITY / 4),
             term_lists: Cache::new(1024),
-            turn: Mutex::default(),
+            compiling: Mutex::default(),
         }
     }
 }
@@ -61,12 +61,7 @@ impl ValidationCache {
     }
 
     /// The groups and indexes that the spec names, and whether it uses the memory.
-    pub fn dependencies(&self, spec: &PolicyRuleSpec) -> Vec<Dependency> {
-        self.by_value(spec).dependencies.iter().map(|(_, dependency)| dependency.clone()).collect()
-    }
-
-    /// The same for a spec that is asked about again and again, without hashing it each time.
-    pub fn shared_dependencies(&self, spec: &Arc<PolicyRuleSpec>) -> Vec<Dependency> {
+    pub fn dependencies(&self, spec: &Arc<PolicyRuleSpec>) -> Vec<Dependency> {
         self.validate(spec).dependencies.iter().map(|(_, dependency)| dependency.clone()).collect()
     }
 
@@ -82,7 +77,7 @@ impl ValidationCache {
     fn by_value(&self, spec: &PolicyRuleSpec) -> Arc<Validated> {
         let hash = spec_hash(spec);
         self.by_content.get(&hash).unwrap_or_else(|| {
-            let _turn = self.turn.lock();
+            let _compiling = self.compiling.lock();
             remembered(&self.by_content, hash, || Arc::new(validate(spec, hash)))
         })
     }

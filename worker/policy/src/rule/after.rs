@@ -22,7 +22,7 @@ pub(crate) enum Happening {
 /// A call that must have been made.
 pub(crate) struct PastCall {
     pub(crate) tool: ToolCondition,
-    /// Of the lists that it takes from Secrets, on which cached notes depend.
+    /// A hash of the lists that it takes from Secrets, since cached notes depend on them.
     pub(crate) lists: blake3::Hash,
 }
 

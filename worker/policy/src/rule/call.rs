@@ -14,7 +14,7 @@ use crate::{cause::Cause, memory::Recall};
 const MAX_CALLS: usize = 1000;
 /// What an analysis is taken to cost, besides the memory of its result.
 const ANALYSIS_BYTES: usize = 8 << 10;
-/// This much is done even after the deadline, so that a late frame of a few calls still gets a definite verdict.
+/// Analyses up to this cost run even after the deadline, so that a late frame of a few calls still gets a verdict.
 const FREE_BYTES: usize = 64 << 10;
 const MAX_BYTES: usize = 32 << 20;
 
@@ -86,7 +86,7 @@ impl CallBudget {
         self.failure.get()
     }
 
-    /// Asked before work on the calls. A no is remembered as a failure.
+    /// Whether work on the calls may go on. If not, that is recorded as the budget's failure.
     pub(crate) fn has_time(&self) -> bool {
         let is_late = self.spent.get() > FREE_BYTES && self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
         self.refuse_if(is_late, Cause::Deadline)
@@ -124,7 +124,7 @@ pub(crate) struct Call<'a> {
 }
 
 impl Call<'_> {
-    /// Lends out a call that was made earlier in the conversation.
+    /// Passes a call from the conversation's history to `look`, with a budget of its own.
     pub(crate) fn past(sent: &PendingCall, look: impl FnOnce(&Call<'_>)) {
         look(&Call { sent, effects: &OnceCell::new(), budget: &PendingCalls::default().budget(None), recall: None });
     }

@@ -12,7 +12,7 @@ use super::{
     after::Earlier,
     template::{DenyReasons, Template},
 };
-use crate::Dependency;
+use crate::{Dependency, person::person};
 
 /// What records and metrics say about a rule.
 #[derive(Debug, PartialEq, Eq)]
@@ -40,7 +40,7 @@ pub(crate) struct Rule {
     pub(crate) info: Arc<RuleInfo>,
     pub(crate) conditions: Conditions,
     pub(crate) exceptions: Vec<Exception>,
-    /// Apart from its own, since they must not change how it is judged for anyone else.
+    /// Kept apart from `exceptions`, since they must not change how the rule is judged for anyone else.
     pub(crate) policy_exceptions: Vec<Arc<Exception>>,
     pub(crate) release: Option<ReleaseTerms>,
     pub(crate) stage: Stage,
@@ -116,9 +116,8 @@ impl Rule {
         if self.stage != Stage::Percentage {
             return self.stage == Stage::Everyone;
         }
-        let mut known = [&envelope.actor_id, &envelope.email].into_iter().flatten();
-        let Some(actor) = known.find(|actor| !actor.is_empty()) else { return true };
-        let hash = blake3::hash(format!("{}\0{}", self.info.id.name, actor.to_lowercase()).as_bytes());
+        let Some(person) = person(envelope) else { return true };
+        let hash = blake3::hash(format!("{}\0{}", self.info.id.name, person.to_lowercase()).as_bytes());
         let [a, b, c, ..] = *hash.as_bytes();
         i32::from_be_bytes([0, a, b, c]) % 100 < self.enforce_percent
     }

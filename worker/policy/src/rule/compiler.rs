@@ -27,9 +27,9 @@ pub(crate) struct Compiler {
     pub(crate) problems: Vec<Problem>,
     pub(crate) needs: Needs,
     pub(super) scanner: ScannerBuilder,
-    /// That of the latest rule.
+    /// The namespace of the rule being compiled.
     pub(super) namespace: String,
-    /// That of the latest rule.
+    /// The stage of the rule being compiled.
     pub(super) stage: Stage,
     pub(super) matchers: Vec<Matcher>,
     pub(super) entries: Vec<Entry>,
@@ -54,7 +54,7 @@ pub(crate) struct Search {
     pub(crate) entries: Vec<Entry>,
     /// Equal for two searches that yield the same facts, until an entry is full.
     pub(crate) identity: blake3::Hash,
-    /// Equal for two such searches that also yield the same facts after that.
+    /// A hash of the entries' capacities, on which the facts depend once an entry is full.
     pub(crate) capacities: blake3::Hash,
 }
 

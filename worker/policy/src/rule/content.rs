@@ -11,15 +11,13 @@ use super::{
     entry::{Entry, EntryId, IndexSearch, Matcher},
 };
 use crate::{
-    Dependency,
+    Dependency, MAX_EVIDENCE,
     expression::{Expression, NameFilter},
     glob::{GlobKind, Globs},
     lints,
     vocabulary::{ALL_PLACES, PASSAGE, PATTERN, PLACES, RECORD, TERM, detectors},
 };
 
-/// How many values are kept as evidence, beyond those that a verdict needs.
-const EVIDENCE_VALUES: usize = 32;
 /// The most distinct findings that an expression is shown.
 const LISTED_VALUES: usize = 10_000;
 
@@ -39,9 +37,9 @@ impl Scope<'_> {
         if has_only_words && (1..min_count).contains(&spec.terms.len()) {
             self.refuse(&format!("{field}.minCount"), "repeats count once, and there are fewer terms than this");
         }
-        // The same value in every place must not crowd out the distinct ones.
+        // A value is kept once for each place that it is in, so repeats need room of their own.
         let needed = if spec.per == Per::Conversation { min_count * PLACES.len() } else { min_count };
-        self.entry(field, spec, needed.max(EVIDENCE_VALUES), None)
+        self.entry(field, spec, needed.max(MAX_EVIDENCE), None)
     }
 
     /// The entries behind an expression's `findings`: those of `specs`, or of all detectors if there are none.
@@ -63,7 +61,7 @@ impl Scope<'_> {
         entries
     }
 
-    /// `names` comes with the text of its expression, which tells the entry from others.
+    /// `names` is an expression's filter with that expression's text, which is part of the entry's identity.
     fn entry(&mut self, field: &str, spec: &Content, capacity: usize, names: Option<(NameFilter, &str)>) -> EntryId {
         let (names, source) = names.unzip();
         let secret_terms = self.list(&format!("{field}.termsFrom"), spec.terms_from.as_ref());

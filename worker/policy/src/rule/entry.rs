@@ -66,7 +66,7 @@ pub(crate) struct Entry {
     pub(crate) per: Per,
     /// Past this many distinct pairs of a value and a place, more cannot change a verdict.
     pub(crate) capacity: usize,
-    /// The same without the room for excepted values. Only this is part of its identity.
+    /// `capacity` before PolicyExceptions raised it. Only this one is part of the entry's identity.
     pub(crate) own_capacity: usize,
     /// Whether it has only built-in detectors and no filter that searches, so that its author cannot make it slow.
     pub(crate) is_plain: bool,

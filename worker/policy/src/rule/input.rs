@@ -25,7 +25,8 @@ type Items<'a> = Box<dyn Iterator<Item = &'a str> + 'a>;
 /// One entry of a list of recipients. A display name in quotes may hold a comma.
 static RECIPIENT: LazyLock<Regex> = LazyLock::new(|| fixed(r#"(?:"[^"]*"|[^,;\r\n])+"#));
 static ADDRESS: LazyLock<Regex> = LazyLock::new(|| fixed(r#"[^\s,;:|<>"()\[\]@]*@[\w-]*(?:\.[\w-]+)*"#));
-/// What may start another command or write a file, quoted or not. Joining or dropping an output does neither.
+/// Shell operators that may start another command or write a file, quoted or not. `2>&1` and `>/dev/null` match
+/// whole, so that they leave no piece behind.
 static OPERATOR: LazyLock<Regex> = LazyLock::new(|| fixed(r"[12]?>(?:&[12]| ?/dev/null)(?:\s|$)|\$\(|[;&|`<>\r\n]"));
 
 #[expect(clippy::expect_used, reason = "the patterns are constants")]

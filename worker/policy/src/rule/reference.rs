@@ -38,12 +38,13 @@ impl Reference {
         RulesPart::secret_key(&rule.namespace, &self.name, self.kind())
     }
 
-    /// Where a part notes that the list has been emptied. Under [`Self::key`] may be its last lines, for other rules.
+    /// Where a part keeps the list while it is empty. Rules for which it may not be empty keep its last lines under
+    /// [`Self::key`].
     pub(crate) fn emptied_key(&self, rule: &RuleId) -> String {
         RulesPart::secret_key(&rule.namespace, &self.emptied_name(), self.kind())
     }
 
-    /// No SecretRef can have this name.
+    /// The name under which the empty list is looked up. No SecretRef's name can hold a slash.
     pub(super) fn emptied_name(&self) -> String {
         format!("{}/emptied", self.name)
     }

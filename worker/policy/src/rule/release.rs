@@ -12,7 +12,7 @@ use crate::vocabulary::{self, PATTERN, SEND, TERM};
 const MAX_DURATION: Duration = Duration::from_hours(30 * 24);
 
 pub(crate) struct ReleaseTerms {
-    /// Detectors, and the other names that evidence has. With no classes either, everything can be released.
+    /// Names of detectors, or words such as `pattern`. If this and `classes` are empty, everything can be released.
     findings: Vec<&'static str>,
     classes: Vec<Risk>,
     /// How long a released value passes in the person's other frames.

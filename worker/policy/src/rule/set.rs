@@ -72,7 +72,7 @@ impl Set {
         listed.any(|globs| globs.lists_something_in(folder)) && !self.leaves_out(folder)
     }
 
-    /// Whether it holds for a value, and leaves out nothing that the value's wildcards spell.
+    /// Whether it holds for a value, and for every listed path that the value's wildcards could expand to.
     pub(super) fn covers(&self, value: &str) -> bool {
         self.holds(Some(value)) && self.not_in.completions(value).iter().all(|path| self.holds(Some(path)))
     }

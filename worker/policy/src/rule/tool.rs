@@ -87,7 +87,7 @@ impl ToolCondition {
             return vec![(None, whole)];
         }
         let steps = steps.unwrap_or_else(|| call.steps());
-        // The conditions may be met by different steps. If one step meets them all, the others are beside the point.
+        // The conditions may be met by different steps. If one step meets them all, only such steps are reported.
         let meets_all = |step: &Step| !self.met_by(call, step).contains(&Some(false));
         let has_culprit = steps.iter().any(meets_all);
         let is_involved =
@@ -104,7 +104,7 @@ impl ToolCondition {
         targets
     }
 
-    /// What a condition names. If none names anything, a command of a listed class gives all its paths and hosts.
+    /// The step's targets that a condition asks about. If the rule asks only for a class, all its paths and hosts.
     fn targets_of(&self, call: &Call, step: &Step, whole: &Target) -> Vec<(Option<String>, Target)> {
         let mut classes = Vec::from_iter(self.classes_of(step).map(Some));
         let takes_all = !classes.is_empty() && !self.names_places();
@@ -145,7 +145,7 @@ impl ToolCondition {
     }
 
     /// As an exception: takes out of `steps` what it matches. Returns whether nothing is left of the call.
-    /// Recipients are something only to a rule that `reads_sends`.
+    /// A recipient counts as left only if the rule `reads_sends`.
     pub(crate) fn excuse(&self, call: &Call, steps: &mut Option<Vec<Step>>, reads_sends: bool) -> bool {
         if !self.holds_for_whole(call) {
             return false;
@@ -185,7 +185,7 @@ impl ToolCondition {
         left.contexts.retain(|context| !covers(&self.contexts, context));
         let is_covered_host = |name: &str| step.hosts.iter().any(|host| host == name) && covers(&self.hosts, name);
         left.recipients.retain(|to| !covers_recipient(to) && !to.name().is_some_and(is_covered_host));
-        // A host in an unknown variable is left too.
+        // An opaque command may contact a host that is not known, which the exception does not cover.
         let hides_host = step.risks.contains(&Risk::Opaque) && !self.risks.contains(&Risk::Opaque);
         let is_left = [
             self.looks_at_paths().then_some(!left.paths.is_empty() || !left.folders.is_empty()),

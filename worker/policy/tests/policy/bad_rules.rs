@@ -1,9 +1,5 @@
 use super::*;
 
-fn problems(yaml: &str) -> Vec<String> {
-    ValidationCache::default().problems(&spec(yaml)).iter().map(Problem::to_string).collect()
-}
-
 #[test]
 fn a_rule_that_cannot_fire_is_refused_with_its_place() {
     for (yaml, field, hint) in [

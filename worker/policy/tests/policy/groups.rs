@@ -45,9 +45,11 @@ fn in_doubt_an_exception_excuses_nobody() {
 fn a_rule_says_which_groups_it_needs() {
     let rule = "match: {groups: {in: [a]}, expression: \"actor.groups.exists(g, g in ['b', 'c'])\"}";
     let named = ["a", "b", "c"].map(|name| Dependency::Group(name.into()));
-    assert_eq!(ValidationCache::default().dependencies(&spec(rule)), named);
-    assert!(faults("match: {groups: {in: ['Deal*']}}").contains("whole name"));
-    assert!(faults("match: {expression: \"actor.groups.exists(g, g.startsWith('x'))\"}").contains("whole name"));
+    assert_eq!(ValidationCache::default().dependencies(&spec(rule).into()), named);
+    assert!(problems("match: {groups: {in: ['Deal*']}}").concat().contains("whole name"));
+    assert!(
+        problems("match: {expression: \"actor.groups.exists(g, g.startsWith('x'))\"}").concat().contains("whole name")
+    );
 }
 
 #[test]
@@ -85,8 +87,8 @@ tests:
   - {text: a, email: a@x.test, lists: {staff: [a@x.test], board: [a@x.test]}, expect: Allow}
   - {text: a, email: a@x.test, terms: [a@x.test], lists: {board: []}, expect: Deny}
 ";
-    assert_eq!(faults(rule), "");
-    assert!(faults(&rule.replace("{partners:", "{partner:")).contains("did you mean \"partners\""));
+    assert_eq!(problems(rule), [""; 0]);
+    assert!(problems(&rule.replace("{partners:", "{partner:")).concat().contains("did you mean \"partners\""));
 }
 
 #[test]

@@ -57,6 +57,6 @@ fn a_test_stands_in_for_documents() {
             "match: {{content: [{{passages: {{from: board}}}}]}}\ntests: [{{text: {text}, {stand_in} expect: Deny}}]"
         )
     };
-    assert_eq!(faults(&rule(&format!("documents: [{text}],"))), "");
-    assert!(faults(&rule("")).contains("give rows or documents"));
+    assert_eq!(problems(&rule(&format!("documents: [{text}],"))), [""; 0]);
+    assert!(problems(&rule("")).concat().contains("give rows or documents"));
 }

@@ -78,8 +78,8 @@ fn policy(rules: &[&str]) -> Policy {
 }
 
 /// Everything that is wrong with a rule, its tests included.
-fn faults(yaml: &str) -> String {
-    Vec::from_iter(ValidationCache::default().problems(&spec(yaml)).iter().map(Problem::to_string)).join("\n")
+fn problems(yaml: &str) -> Vec<String> {
+    ValidationCache::default().problems(&spec(yaml)).iter().map(Problem::to_string).collect()
 }
 
 fn context(settings: &Settings) -> Context<'_> {
@@ -157,5 +157,5 @@ fn with(mut frame: Value, pointer: &str, value: impl Into<Value>) -> Value {
 }
 
 fn sample(detector: &str, rng: &mut fastrand::Rng) -> hookgate_detect::Sample {
-    DetectorId::all().find(|id| id.name() == detector).unwrap().sample(rng)
+    DetectorId::named(detector).unwrap().sample(rng)
 }

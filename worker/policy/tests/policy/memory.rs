@@ -151,7 +151,7 @@ fn a_full_memory_takes_no_more_names_and_still_notes_outside_content() {
 
 #[test]
 fn the_memory_cannot_widen_an_exception() {
-    let excepting = |conditions| faults(&format!("{CARDS}\nexcept: [{{match: {conditions}}}]"));
+    let excepting = |conditions| problems(&format!("{CARDS}\nexcept: [{{match: {conditions}}}]")).concat();
     assert!(excepting("{after: [{outsideContent: true}]}").contains("takes no after"));
     assert!(excepting("{tool: {sendsTo: {namedByUser: true}}}").contains("only in a rule's own"));
 }

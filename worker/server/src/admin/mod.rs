@@ -14,7 +14,7 @@ const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset
 /// Answers a request on the admin port.
 pub(crate) fn respond(worker: &Worker, path: &str) -> Reply {
     match path {
-        // A task that ends takes the process with it, so answering at all is the proof.
+        // The process exits if one of its tasks ends, so any answer shows that it is alive.
         "/livez" => reply::text(StatusCode::OK, "alive\n"),
         "/readyz" => readiness(worker),
         "/metrics" => match gauges::render(worker) {

@@ -27,9 +27,15 @@ use crate::metrics::labelled;
 const MAX_IN_FLIGHT: usize = 512;
 const FORGET_AFTER: Duration = Duration::from_secs(600);
 
-/// A URL, the roots that it is trusted under, and the fingerprint of its key: a mistake in any has its own breaker.
-/// Last, whether a verdict waits: Shadow's questions must not open the breaker of enforced ones, or take their places.
-type Identity = (String, Option<String>, String, bool);
+/// Questions share a client and a breaker only if all of this is the same, so that a mistake in one rule, or a Shadow
+/// rule, cannot open the breaker of another.
+#[derive(PartialEq, Eq, Hash)]
+struct Identity {
+    url: String,
+    ca_bundle: Option<String>,
+    key_fingerprint: String,
+    blocking: bool,
+}
 
 /// The external servers that have been asked lately.
 pub(crate) struct External {
@@ -111,12 +117,12 @@ impl External {
     }
 
     fn remote(&self, question: &Question) -> Arc<Remote> {
-        let identity = (
-            question.url.clone(),
-            question.ca_bundle.clone(),
-            question.key.fingerprint().to_owned(),
-            question.blocking,
-        );
+        let identity = Identity {
+            url: question.url.clone(),
+            ca_bundle: question.ca_bundle.clone(),
+            key_fingerprint: question.key.fingerprint().to_owned(),
+            blocking: question.blocking,
+        };
         let new =
             || Remote { client: OnceCell::new(), breaker: Mutex::default(), in_flight: Semaphore::new(MAX_IN_FLIGHT) };
         let mut servers = self.servers.lock();

@@ -17,7 +17,7 @@ use crate::{
     database::DatabaseChoice,
     indexes::{State, States},
     rules::{WRONG_KIND, fits},
-    watch::{LOOK_EVERY, Watch},
+    watch::{POLL_INTERVAL, Watch},
     worker::Worker,
 };
 
@@ -105,7 +105,7 @@ impl Files {
         let mut files = Self {
             manifests,
             signing_secret: secret.map(String::into_bytes),
-            // No frame can carry this signature: its time is long past.
+            // A signature serves as the derived key. Its timestamp is 0, so no frame ever carries it.
             fingerprint_key: options.fingerprint_key.unwrap_or_else(|| key.sign("fingerprint-key", 0, b"")),
             rules: RuleHistory::default(),
             memory_limit: options.memory_limit,
@@ -164,22 +164,22 @@ impl Files {
     pub(super) async fn follow(mut self: Box<Self>, worker: Arc<Worker>) {
         let mut indexes = worker.indexes.subscribe();
         loop {
-            tokio::time::sleep(LOOK_EVERY).await;
+            tokio::time::sleep(POLL_INTERVAL).await;
             worker.supply.lock().confirm();
             if self.manifest_files.paths.is_empty() && self.secret_file.paths.is_empty() {
                 continue;
             }
             let (worker, indexes_changed) = (worker.clone(), indexes.borrow_and_update().has_changed());
-            let look = move || {
-                self.look(&worker, indexes_changed);
+            let poll = move || {
+                self.poll(&worker, indexes_changed);
                 self
             };
-            let Ok(files) = tokio::task::spawn_blocking(look).await else { return };
+            let Ok(files) = tokio::task::spawn_blocking(poll).await else { return };
             self = files;
         }
     }
 
-    fn look(&mut self, worker: &Worker, indexes_changed: bool) {
+    fn poll(&mut self, worker: &Worker, indexes_changed: bool) {
         if self.groups_file.has_changed() {
             let read = self.directory.read_file();
             worker.supply.lock().groups_refused =
@@ -196,7 +196,7 @@ impl Files {
         }
         if manifests_changed {
             self.unreadable = self.reread().err().map_or_else(Vec::new, |errors| errors.0);
-            // The file that cannot be read may be an exception's, and those have no last good revision.
+            // The unreadable file may have removed an exception, and exceptions have no last good revision.
             if !self.unreadable.is_empty() && !std::mem::take(&mut self.manifests.exceptions).is_empty() {
                 tracing::warn!("no PolicyException applies until the files can be read again");
             }
@@ -204,7 +204,7 @@ impl Files {
         let (keyring, indexes) = (worker.keyring(), worker.indexes.borrow().clone());
         let [mut key_problems, mut rule_problems] = self.resolve(keyring.as_ref().map(|it| (&it.part, &indexes)));
         key_problems.extend(self.install(worker).err());
-        // The rules are resolved again once it is known how that went, and what is still wrong is logged then.
+        // The rules are resolved again when the loading ends, and what is still wrong is logged then.
         if is_loading(worker, &indexes) || self.directory.is_loading() {
             tracing::info!("new rules wait for their data indexes or groups");
             rule_problems.clear();
@@ -219,11 +219,11 @@ impl Files {
 
     fn reread(&mut self) -> Result<(), Errors> {
         let manifests = hookgate_manifest::load(&self.manifest_files.paths)?;
-        // `command > file` leaves that for as long as the command runs, or for good if it fails.
+        // `command > file` leaves the file empty while the command runs, and for good if it fails.
         if let Some(emptied) = self.filled.iter().find(|path| is_empty(path)) {
             return Err(Errors(vec![format!("{} has been emptied; delete it to remove its rules", emptied.display())]));
         }
-        // Falling back to the defaults would drop its source ranges and sinks.
+        // Falling back to the defaults would drop the endpoint's source ranges and sinks.
         if manifests.endpoints.is_empty() && !self.manifests.endpoints.is_empty() {
             return Err(Errors(vec!["the HookEndpoint has gone; restart to serve without one".to_owned()]));
         }
@@ -232,7 +232,7 @@ impl Files {
         Ok(())
     }
 
-    /// Leaves what has changed pending. Returns the problems with keys and with rules.
+    /// Resolves the files, and puts what has changed into `pending`. Returns the problems with keys and with rules.
     fn resolve(&mut self, running: Option<(&KeysPart, &States)>) -> [Vec<String>; 2] {
         let (running_keys, indexes) = running.unzip();
         let server = match self.manifests.server() {

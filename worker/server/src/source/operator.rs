@@ -27,12 +27,13 @@ use tonic::{
 use super::parts::Parts;
 use crate::{indexes::describe, worker::Worker};
 
-/// The standby replica turns workers away, so about half of all tries fail in the best of times.
+/// The standby replica turns workers away, so about half of all tries fail even when all is well.
 const QUICK_TRIES: usize = 20;
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(2);
 /// A stream that is this old is replaced, in case it is stuck in a way that heartbeats do not show.
 const MAX_STREAM_AGE: Duration = Duration::from_secs(45 * 60);
-/// With no operator to say whether another pod has the data indexes, it is safer to serve without them than not at all.
+/// After this long without an operator, a worker starts even without its data indexes. Nobody can tell it whether
+/// another pod has them, and serving without them is safer than not serving.
 const ALONE_AFTER: Duration = Duration::from_secs(60);
 const QUEUED_REPORTS: usize = 64;
 

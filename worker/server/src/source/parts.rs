@@ -12,7 +12,7 @@ use hookgate_policy::Policy;
 use hookgate_sync::{Content, Kind, Part};
 
 use crate::{
-    watch::{Signs, signs_of},
+    watch::{FileVersions, versions_of},
     worker::Worker,
 };
 
@@ -21,13 +21,13 @@ pub(super) struct Parts {
     running: HashMap<Kind, Part>,
     /// What each mounted file held when it was last read.
     mounted: HashMap<Kind, Vec<u8>>,
-    /// How the shards of the groups looked. They are too large to read at each attempt to connect.
-    mounted_shards: Signs,
+    /// The versions of the groups' shard files, which are too large to read at each attempt to connect.
+    mounted_shards: FileVersions,
 }
 
 impl Parts {
     pub(super) fn new(worker: Arc<Worker>) -> Self {
-        Self { worker, running: HashMap::new(), mounted: HashMap::new(), mounted_shards: Signs::new() }
+        Self { worker, running: HashMap::new(), mounted: HashMap::new(), mounted_shards: FileVersions::new() }
     }
 
     pub(super) fn running(&self) -> Vec<Part> {
@@ -58,7 +58,8 @@ impl Parts {
             }
             let part = Part::from_stored(&bytes);
             self.mounted.insert(kind, bytes);
-            // It is no change that was refused, and nothing would clear the alarm: the operator puts back what runs.
+            // This does not count as a refused change. The operator will store the running part again, and since that
+            // is not installed anew, nothing would clear the metric.
             if self.running.contains_key(&kind) && !part.as_ref().is_ok_and(Part::is_intact) {
                 tracing::warn!(part = ?kind, "keeping the last good part, as the mounted one cannot be read");
                 continue;
@@ -76,11 +77,11 @@ impl Parts {
         let (folder, known) = (folder.to_owned(), self.mounted_shards.clone());
         let read = move || {
             let files = shard_files(&folder);
-            let signs = Some(signs_of(&files)).filter(|signs| *signs != known)?;
-            Some((signs, Part::from_shards(files.iter().filter_map(|file| fs::read(file).ok()))))
+            let versions = Some(versions_of(&files)).filter(|versions| *versions != known)?;
+            Some((versions, Part::from_shards(files.iter().filter_map(|file| fs::read(file).ok()))))
         };
-        let Ok(Some((signs, part))) = tokio::task::spawn_blocking(read).await else { return };
-        self.mounted_shards = signs;
+        let Ok(Some((versions, part))) = tokio::task::spawn_blocking(read).await else { return };
+        self.mounted_shards = versions;
         if let Some(part) = part.filter(|part| self.running.get(&Kind::Groups).is_none_or(|it| part.supersedes(it))) {
             let result = self.install(part).await;
             self.note(Kind::Groups, &result);
@@ -95,7 +96,7 @@ impl Parts {
                 worker.install_keys(part.open().map_err(|error| error.to_string())?)?;
             } else if part.kind() == Kind::Groups {
                 worker.install_groups(&part.open().map_err(|error| error.to_string())?);
-                // Only its version is of any further use.
+                // The payload can take megabytes, and only the version is needed from now on.
                 return Ok(Part { payload: Default::default(), ..part });
             } else {
                 let rules = part.open().map_err(|error| error.to_string())?;
