@@ -17,6 +17,8 @@ pub(crate) struct Worker {
     pub database_trouble: Option<String>,
     /// Its data indexes, by name, once it has reported them.
     pub indexes: Option<BTreeMap<String, IndexState>>,
+    /// True from the start of a stream until it reports its indexes, since a worker that has restarted has lost them.
+    pub indexes_are_unconfirmed: bool,
     pub streams: usize,
 }
 
@@ -46,7 +48,8 @@ pub(crate) fn may_serve_without_indexes(
     pods: &[Arc<WorkerPod>],
     workers: &BTreeMap<String, Worker>,
 ) -> bool {
-    let has = |name: &str| workers.get(uid).is_some_and(|own| own.loaded(name).is_some());
+    let own = workers.get(uid).filter(|own| !own.indexes_are_unconfirmed);
+    let has = |name: &str| own.is_some_and(|own| own.loaded(name).is_some());
     pods.iter().filter(|pod| pod.uid() != uid && pod.is_ready() && !pod.is_terminating()).all(|other| {
         let reported = workers.get(other.uid()).and_then(|other| other.indexes.as_ref());
         reported.is_some_and(|indexes| indexes.iter().all(|(name, state)| state.loaded.is_none() || has(name)))
@@ -70,15 +73,20 @@ mod tests {
 
     #[test]
     fn a_pod_without_an_index_serves_only_when_no_other_could_do_better() {
-        let beside = |ready: &str, other: Worker| {
+        let may_serve = |own: Worker, ready: &str, other: Worker| {
             let status = json!({"conditions": [{"type": "Ready", "status": ready}]});
             let pods = [serde_json::from_value(json!({"metadata": {"uid": "old"}, "status": status})).unwrap()];
-            let workers = [("new".into(), Worker::with_tables(&["crm"])), ("old".into(), other)];
+            let workers = [("new".into(), own), ("old".into(), other)];
             may_serve_without_indexes("new", &pods, &workers.into())
         };
+        let beside = |ready, other| may_serve(Worker::with_tables(&["crm"]), ready, other);
         assert!(!beside("True", Worker::with_tables(&["crm", "payroll"])));
         assert!(!beside("True", Worker::default()), "a new leader has not heard from it yet");
         assert!(beside("True", Worker::with_tables(&["crm"])));
         assert!(beside("False", Worker::with_tables(&["crm", "payroll"])));
+
+        let restarted = Worker { indexes_are_unconfirmed: true, ..Worker::with_tables(&["crm"]) };
+        assert!(!may_serve(restarted.clone(), "True", Worker::with_tables(&["crm"])));
+        assert!(may_serve(restarted, "True", Worker::with_tables(&[])));
     }
 }

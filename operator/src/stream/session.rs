@@ -68,6 +68,7 @@ impl<'a> Session<'a> {
         let pods = leadership.index.pods_of(&endpoint.owner.key);
         session.update(|worker| {
             worker.running = running.clone();
+            worker.indexes_are_unconfirmed = true;
             worker.streams += 1;
         });
         endpoint.workers.update(|workers| {
@@ -134,7 +135,9 @@ impl<'a> Session<'a> {
             }
             Body::Indexes(indexes) => {
                 let states = indexes.states.into_iter().map(|state| (state.name.clone(), printable_trouble(state)));
-                self.update(|worker| worker.indexes = Some(states.collect()));
+                self.update(|worker| {
+                    (worker.indexes, worker.indexes_are_unconfirmed) = (Some(states.collect()), false)
+                });
             }
             Body::Ack(_) | Body::Hello(_) => {}
         }
