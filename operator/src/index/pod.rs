@@ -1,5 +1,6 @@
 //! A pod that an endpoint's Service selects.
 
+use jiff::Timestamp;
 use k8s_openapi::{
     api::core::v1::{ContainerStatus, Pod, PodCondition, PodStatus, ResourceRequirements},
     apimachinery::pkg::apis::meta::v1::ObjectMeta,
@@ -66,7 +67,9 @@ impl WorkerPod {
 
     /// The bytes of data indexes that it has room for, if the pod serves or is still draining.
     pub(crate) fn serving_index_room(&self) -> Option<u64> {
-        (self.is_ready() || self.is_terminating()).then(|| index_room(&self.metadata))
+        // A pod on a lost node stays listed after its grace period, and must not hold up a rule for ever.
+        let is_draining = self.metadata.deletion_timestamp.as_ref().is_some_and(|end| end.0 > Timestamp::now());
+        (self.is_ready() || is_draining).then(|| index_room(&self.metadata))
     }
 
     /// The worker's memory limit less what is meant for indexes, if the pod serves or is still draining.
@@ -119,8 +122,15 @@ mod tests {
     fn only_the_memory_of_a_serving_worker_counts() {
         let container = |name, memory| json!({"name": name, "resources": {"limits": {"memory": memory}}});
         let spec = json!({"containers": [container("istio-proxy", "128Mi"), container("worker", "1Gi")]});
-        for (ready, expected) in [("True", Some((1 << 30) - 200)), ("False", None)] {
-            let metadata = json!({"annotations": {crate::names::INDEX_ROOM_ANNOTATION: "100"}});
+        let memory = Some((1 << 30) - 200);
+        for (ready, deleted, expected) in [
+            ("True", None, memory),
+            ("False", None, None),
+            ("False", Some("2999-01-01T00:00:00Z"), memory),
+            ("False", Some("2020-01-01T00:00:00Z"), None),
+        ] {
+            let annotations = json!({crate::names::INDEX_ROOM_ANNOTATION: "100"});
+            let metadata = json!({"annotations": annotations, "deletionTimestamp": deleted});
             let status = json!({"conditions": [{"type": "Ready", "status": ready}]});
             let pod: WorkerPod =
                 serde_json::from_value(json!({"metadata": metadata, "spec": spec, "status": status})).unwrap();
