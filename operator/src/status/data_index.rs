@@ -1,6 +1,7 @@
 //! A DataIndex's status.
 
-use hookgate_crds::{DataIndex, DataIndexStatus};
+use hookgate_crds::{DataIndex, DataIndexSpec, DataIndexStatus};
+use hookgate_policy::check_index;
 use hookgate_sync::{IndexState, Kind};
 use jiff::Timestamp;
 
@@ -46,7 +47,7 @@ pub(super) fn status(index: &Guarded<DataIndex>, neighbours: &[&View]) -> Option
 
     let readiness = match &index.spec {
         Err(problem) => Err(NotReady::stalled(Reason::InvalidSpec, problem.to_string())),
-        Ok(_) => readiness(name, &users),
+        Ok(spec) => readiness(name, spec, &users),
     };
     let mut conditions = Conditions::new(&before.conditions, generation, readiness);
     if let Some((pod, trouble, has_last_good)) = trouble {
@@ -68,9 +69,12 @@ pub(super) fn status(index: &Guarded<DataIndex>, neighbours: &[&View]) -> Option
     })
 }
 
-fn readiness(name: &str, users: &[(&View, &IndexOutcome)]) -> Readiness {
+fn readiness(name: &str, spec: &DataIndexSpec, users: &[(&View, &IndexOutcome)]) -> Readiness {
     if users.is_empty() {
-        return Ok(("NotSelected", "No rule of a HookEndpoint names it, so no pod loads it.".to_owned()));
+        return match &check_index(spec)[..] {
+            [] => Ok(("NotSelected", "No rule of a HookEndpoint names it, so no pod loads it.".to_owned())),
+            problems => Err(NotReady::stalled(Reason::InvalidSpec, listed(problems, "; "))),
+        };
     }
     let problems = users.iter().filter_map(|(_, outcome)| Some((outcome.problem.clone()?, outcome.is_published)));
     if let Some((why, is_published)) = problems.min_by_key(|(why, _)| !why.stalled) {

@@ -241,6 +241,9 @@ fn an_index_is_ready_once_every_pod_has_it_and_stays_so_when_a_refresh_fails() {
     let of = |view: &View| data_index::status(&resource, &[view]).unwrap();
     let mut view = serving();
     assert_eq!(summary(&of(&view).conditions), "Ready NotSelected");
+    let spec = json!({"url": "s3://a/b", "keyRef": "key", "refresh": "0s"});
+    let invalid = data_index::status(&Guarded::example(json!({"metadata": metadata, "spec": spec})), &[&view]);
+    assert_eq!(summary(&invalid.unwrap().conditions), "Stalled InvalidSpec");
 
     let needs = Needs { indexes: ["crm".into()].into(), ..Needs::default() };
     view.rules = Some(Arc::new(RulesOutcome { needs, ..RulesOutcome::default() }));
