@@ -19,7 +19,7 @@ pub(crate) struct Report {
 #[derive(Default)]
 struct Findings {
     obstacle: Option<String>,
-    /// Inside, why the groups are stale.
+    /// The inner value says why the groups are stale, if they are.
     groups: Option<Option<String>>,
     wants_groups: bool,
     activity: Option<Activity>,
@@ -36,7 +36,7 @@ impl Report {
         Self { status: status.anthropic.clone(), warnings: Warning::KINDS.into_iter().filter_map(written).collect() }
     }
 
-    /// Not knowing yet is no evidence that a warning has ended.
+    /// Keeps each warning until this leader has found out that it has ended.
     fn next(&self, found: Findings, now: Timestamp) -> Self {
         let kept = |kind| self.warnings.iter().find(|warning| warning.kind == kind).cloned();
         let (status, activity_stale) = match found.activity {

@@ -1,7 +1,7 @@
 //! An endpoint's way to Anthropic's API, and to its database.
 
 use hookgate_anthropic::Client;
-use hookgate_bundle::{Hidden, SecretValue};
+use hookgate_bundle::Hidden;
 use hookgate_crds::Anthropic;
 use hookgate_database::Address;
 use url::Url;
@@ -19,17 +19,13 @@ impl Source {
     /// `None` for an endpoint that does not use the API.
     pub(super) fn of(endpoint: &Endpoint, secrets: &Secrets) -> Option<Self> {
         let (spec, namespace) = (endpoint.admission.get()?.spec?, &endpoint.owner.key.namespace);
-        let token = |name: &str| match secrets.find(namespace, name).map_err(|why| why.message)?.value {
-            SecretValue::Token(token) => Ok(token),
-            _ => Err(format!("the SecretRef {name} is not of the type Token")),
-        };
         // The endpoint's own status reports a database whose Secret is missing.
         let database = spec.database.as_ref().and_then(|database| {
-            let url = for_operator(&token(&database.url_ref).ok()?.0, namespace);
+            let url = for_operator(&secrets.token(namespace, &database.url_ref).ok()?.0, namespace);
             Some(Address::Postgres { url, ca_bundle: database.ca_bundle.clone() })
         });
         let spec = spec.anthropic.clone()?;
-        Some(Self { key: token(&spec.api_key_ref), spec, database })
+        Some(Self { key: secrets.token(namespace, &spec.api_key_ref), spec, database })
     }
 
     pub(super) fn client(&self) -> Result<Client, String> {

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use hookgate_bundle::SecretValue;
 use hookgate_crds::HookEndpointSpec;
 use k8s_openapi::api::apps::v1::Deployment;
 use kube::{
@@ -26,10 +25,7 @@ pub(super) fn blueprint(leadership: &Leadership, owner: &Owner, spec: Arc<HookEn
     let index = &leadership.index;
     let console_url = spec.database.as_ref().and_then(|database| {
         let secret_ref = database.console_url_ref.as_ref().unwrap_or(&database.url_ref);
-        match index.secrets.find(&owner.key.namespace, secret_ref).ok()?.value {
-            SecretValue::Token(url) => Some(url),
-            SecretValue::SigningSecret(_) | SecretValue::Terms(_) => None,
-        }
+        index.secrets.token(&owner.key.namespace, secret_ref).ok()
     });
     // Until a new leader has resolved the rules, the pods keep the room that they have.
     let wanted_room = leadership.endpoint(&owner.key).and_then(|endpoint| endpoint.keys.get()?.index_room);

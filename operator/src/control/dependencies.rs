@@ -1,4 +1,4 @@
-//! What rules need besides Secrets, and whether every pod has it. A revision waits until then.
+//! What rules need besides Secrets: the database, groups and data indexes. A revision starts once every pod has them.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -136,8 +136,8 @@ impl Supply {
             let (holds, field) = if is_table { ("documents", "passages") } else { ("a table", "records") };
             return Err(SecretError::Invalid(format!("the DataIndex {name} holds {holds}; search it with `{field}`")));
         }
-        match listed(self.serving.iter().filter(|(_, worker)| worker.loaded(name).is_none()).map(|(pod, _)| pod), ", ")
-        {
+        let lacking = self.serving.iter().filter(|(_, worker)| worker.loaded(name).is_none());
+        match listed(lacking.map(|(pod, _)| pod), ", ") {
             pods if pods.is_empty() => Ok(()),
             pods => missing(format!("is not loaded by {pods}; see its status")),
         }

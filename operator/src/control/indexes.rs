@@ -17,7 +17,7 @@ type Published = BTreeMap<String, IndexSettings>;
 
 /// The indexes that an endpoint's rules name.
 pub(super) struct Indexes {
-    /// Those that may go into the part as they are now.
+    /// Those whose present spec may be published.
     pub specs: BTreeMap<String, DataIndexSpec>,
     /// The bytes that all of them may take.
     pub room: u64,
@@ -44,8 +44,8 @@ impl Indexes {
             selected.outcomes.insert(name.clone(), IndexOutcome { revision, is_published: false, problem });
         }
 
-        // A download that a pod has no room for could get it evicted. A larger `maxSize` cannot wait likewise: the
-        // new pods may need it to load the present build, and replace none before they have.
+        // A new index waits until every pod has room, since the download could get a pod evicted. A larger `maxSize` is
+        // published at once, because new pods may need it to load the present build and turn ready.
         if index.pods_of(endpoint).iter().filter_map(|pod| pod.serving_index_room()).any(|has| has < selected.room) {
             let is_new =
                 |name: &String, spec: &mut DataIndexSpec| !published.contains_key(name) && check_index(spec).is_empty();
@@ -57,7 +57,7 @@ impl Indexes {
         selected
     }
 
-    /// Puts the last good settings of the others into `next`, since a deleted DataIndex must not blind a rule that runs.
+    /// Adds the last good settings of each named index that `next` lacks, so that its rules outlive a deleted DataIndex.
     pub(super) fn keep_last_good(&self, next: &mut Published, published: &Published) {
         for (name, settings) in published.iter().filter(|(name, _)| self.outcomes.contains_key(*name)) {
             next.entry(name.clone()).or_insert_with(|| settings.clone());

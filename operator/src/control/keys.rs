@@ -47,7 +47,7 @@ impl Step for ResolveKeys<'_> {
         let source = index.secrets.find(namespace, &spec.signing_secret_ref).ok();
         let last_indexes = published.as_ref().map(|part| part.settings.indexes.clone()).unwrap_or_default();
         let named = endpoint.rules.get().map(|rules| rules.needs.indexes.clone());
-        // Keys never wait for rules. Until those are resolved, the indexes stay the ones that they are.
+        // Keys never wait for rules, so the published indexes are kept until the rules have been resolved.
         let names = named.clone().unwrap_or_else(|| last_indexes.keys().cloned().collect());
         let indexes = Indexes::select(index, &endpoint.owner.key, &names, &last_indexes);
         let mut resolution = {
@@ -116,7 +116,7 @@ impl Step for ResolveKeys<'_> {
     }
 }
 
-/// Settings that are too large give way to the last good ones, so that they cannot keep a key out.
+/// Falls back on the last good settings if the new ones are too large, so that a new key is still published.
 fn pack(
     part: &mut KeysPart,
     published: Option<&KeysPart>,

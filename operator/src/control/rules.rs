@@ -138,15 +138,16 @@ impl Resolver {
         let (selected, deleted) = self.select(&spec, previous.as_deref())?;
         let uids = selected.iter().map(|rule| rule.revision.uid.clone()).collect();
         let again = self.grace.update(uids, deleted.iter().map(|rule| key(&rule.id)).collect(), Instant::now());
-        // With nothing selected the resolver holds every rule. A leaving one would pass for a selection, and end that.
+        // With nothing selected, the resolver keeps every rule running. A leaving rule would count as selected, and the
+        // others would then be dropped.
         let holds_all = selected.is_empty() && !spec.rules.allow_empty;
         let leaving = deleted.into_iter().filter(|rule| !holds_all && self.grace.keeps(&key(&rule.id))).collect();
         let revisions = selected.iter().map(|rule| rule.revision.clone()).collect();
         let now = Timestamp::now();
         let exceptions = Exceptions::for_endpoint(&self.leadership, &self.endpoint.owner.key.namespace, now);
-        let (pods, wanted) = (index.pods_of(&self.endpoint.owner.key), spec.pod.memory_limit());
-        let memory = pods.iter().filter_map(|pod| pod.serving_memory()).fold(wanted, u64::min);
-        let is_growing = memory < wanted;
+        let (pods, limit) = (index.pods_of(&self.endpoint.owner.key), spec.pod.memory_limit());
+        let memory = pods.iter().filter_map(|pod| pod.serving_memory()).fold(limit, u64::min);
+        let is_growing = memory < limit;
 
         let (specs, cache) =
             (selected.iter().filter_map(|rule| rule.spec.as_ref().ok()), &self.leadership.validation_cache);
@@ -279,8 +280,8 @@ fn rule_inputs(selected: &[Arc<Rule>], leaving: &[RuleRevision]) -> Vec<RuleInpu
     selected.chain(leaving).collect()
 }
 
-/// A bundle names no UIDs. So what runs is known to be this object's only if one of its revisions has been accepted:
-/// now, in the last pass, or by an earlier leader, who then wrote that in its status.
+/// A bundle holds no UIDs, so the revision that runs may be that of a deleted rule of the same name. It is this object's
+/// own if one of its revisions was accepted now, in the last pass, or by an earlier leader, who wrote that in its status.
 fn active(report: &RuleReport, rule: Option<&Rule>, before: Option<&RuleOutcome>) -> Active {
     let Some(generation) = report.active_generation else { return Active::Nothing };
     let Some(rule) = rule else { return Active::Predecessor };

@@ -33,8 +33,8 @@ impl Step for Validate<'_> {
     }
 }
 
-/// Takes one turn in the queue for each rule, so that others wait for one at most. The cache spares a pass compiling
-/// them again.
+/// Takes one turn in the queue for each rule, so that other endpoints wait for one rule at most. The results are cached,
+/// so resolving the rules does not compile them again.
 pub(super) async fn validate(leadership: &Arc<Leadership>, rules: Vec<Arc<Guarded<PolicyRule>>>) {
     for rule in rules {
         if leadership.validated.read(|validated| validated.contains_key(&rule.revision)) {

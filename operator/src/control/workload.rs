@@ -22,7 +22,7 @@ use crate::{
     step::{Step, StepResult},
 };
 
-/// The API server frees a Service's address only after it has announced the deletion. Any longer, and it is another's.
+/// How long to wait for a deleted Service's address, which the API server frees late. After that, a new one is taken.
 const ADDRESS_PATIENCE: Duration = Duration::from_secs(30);
 
 pub(super) struct Workload {
@@ -100,7 +100,7 @@ impl Workload {
         Ok(history)
     }
 
-    /// One child's failure stops the others only where they would otherwise lean on someone else's object.
+    /// Goes on after a failure, unless later children would then use an object that is not the endpoint's own.
     async fn ensure_all(&mut self, children: &[&Child]) -> Result<(), NotReady> {
         let mut first_failure = None;
         for child in children {
@@ -175,7 +175,7 @@ impl Step for Workload {
         self.ensure_all(&possible).await?;
         let deployment = self.history.get(&(ChildKind::DEPLOYMENT, blueprint.owner.key.name.clone()));
         let deployment_generation = deployment.and_then(|deployment| deployment.generation).unwrap_or(i64::MAX);
-        // An old way in stays for as long as its replacement cannot be made.
+        // An old Ingress, for example, stays for as long as the HTTPRoute that replaces it cannot be made.
         if absent.is_empty() {
             self.prune(&desired, blueprint.spec.database.is_some(), deployment_generation).await?;
         }

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use hookgate_bundle::SecretValue;
+use hookgate_bundle::{Hidden, SecretValue};
 use hookgate_crds::{SECRET_LABEL, SecretRef, SecretType};
 use hookgate_policy::{DependencyKind, Problem, ProblemKind, SecretError, SecretSource, read_secret};
 use k8s_openapi::{ByteString, api::core::v1::Secret, apimachinery::pkg::apis::meta::v1::ObjectMeta};
@@ -84,6 +84,14 @@ impl Secrets {
     pub(crate) fn find(&self, namespace: &str, name: &str) -> Result<SecretSource, NotReady> {
         let secret_ref = self.refs.get(&Key::new(namespace, name));
         self.source(&*secret_ref.ok_or_else(|| awaited(format!("there is no SecretRef {name}")))?)
+    }
+
+    /// The value of a Token SecretRef, or why there is none.
+    pub(crate) fn token(&self, namespace: &str, name: &str) -> Result<Hidden, String> {
+        match self.find(namespace, name).map_err(|why| why.message)?.value {
+            SecretValue::Token(token) => Ok(token),
+            _ => Err(format!("the SecretRef {name} is not of the type Token")),
+        }
     }
 
     /// [`Self::find`], as the resolver calls it.

@@ -81,7 +81,7 @@ pub(super) fn news(before: &[Condition], after: &[Condition]) -> Vec<News> {
         let was = find(before, &now.type_);
         match now.type_.as_str() {
             STALLED | RECONCILING => false,
-            // That passes by itself.
+            // A rollout ends by itself.
             READY if now.reason == Reason::RollingOut.to_string() => false,
             READY => was.is_none_or(|was| {
                 (&was.reason, was.observed_generation) != (&now.reason, now.observed_generation)

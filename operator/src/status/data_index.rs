@@ -28,16 +28,14 @@ pub(super) fn status(index: &Guarded<DataIndex>, neighbours: &[&View]) -> Option
             _ if view.rules.as_ref().is_some_and(|rules| !rules.needs.indexes.contains(name)) => {}
             Some(outcome) if !view.is_settling() => users.push((*view, outcome)),
             _ => {
-                let why = &view.failing.get(KEYS_STEP).or(view.failing.get(RULES_STEP))?.message;
-                let message = format!("The endpoint {} cannot publish its bundle: {why}", view.key);
-                let readiness = Err(NotReady::waiting(Reason::EndpointFailing, message));
-                let conditions = Conditions::new(&before.conditions, generation, readiness).list;
+                let why = view.cannot_publish(KEYS_STEP).or(view.cannot_publish(RULES_STEP))?;
+                let conditions = Conditions::new(&before.conditions, generation, Err(why)).list;
                 return Some(DataIndexStatus { observed_generation: generation, conditions, ..before.clone() });
             }
         }
     }
 
-    // A pod that the index keeps from turning ready has the most to say.
+    // Pods that are not ready count too, since the index may be the reason.
     let pods = users.iter().flat_map(|(view, _)| view.staying().map(move |pod| (pod, view.worker(pod))));
     let all: Vec<Report> = pods.map(|(pod, worker)| (pod.name(), worker.and_then(|it| it.index(name)))).collect();
     let builds = all.iter().filter_map(|(pod, state)| Some((*pod, (*state)?.loaded.as_ref()?)));

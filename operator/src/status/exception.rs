@@ -40,15 +40,13 @@ pub(super) fn status(
     for view in candidates.iter().filter(|view| !view.is_inert()) {
         let outcome = view.rules.as_ref().and_then(|rules| rules.exceptions.get(&exception.key));
         let Some(outcome) = outcome.filter(|outcome| outcome.revision == exception.revision) else {
-            let why = &view.failing.get(RULES_STEP)?.message;
-            let message = format!("The endpoint {} cannot publish its rules: {why}", view.key);
-            return status(before.endpoints.clone(), Err(NotReady::waiting(Reason::EndpointFailing, message)));
+            return status(before.endpoints.clone(), Err(view.cannot_publish(RULES_STEP)?));
         };
         concerned.extend((!outcome.rules.is_empty()).then_some((*view, outcome)));
     }
     let applying = concerned.iter().filter(|(_, outcome)| outcome.problem.is_none());
     let endpoints: Vec<_> = applying.map(|(view, _)| view.key.to_string()).collect();
-    // As for a rule, a pod that is starting or reconnecting is no news.
+    // As for a rule, a pod that is starting or reconnecting does not change the status.
     let was_active = before.observed_generation == generation
         && before.endpoints == endpoints
         && find(&before.conditions, "Ready").is_some_and(|ready| ready.reason == ACTIVE);

@@ -32,9 +32,7 @@ pub(super) fn status(
             }
             None if !is_selected && (view.rules.is_some() || view.failing.contains_key(RULES_STEP)) => {}
             _ => {
-                let why = &view.failing.get(RULES_STEP)?.message;
-                let message = format!("The endpoint {} cannot publish its rules: {why}", view.key);
-                let conditions = conditions(Err(NotReady::waiting(Reason::EndpointFailing, message)));
+                let conditions = conditions(Err(view.cannot_publish(RULES_STEP)?));
                 return Some(PolicyRuleStatus { observed_generation: generation, conditions, ..before.clone() });
             }
         }
@@ -46,7 +44,7 @@ pub(super) fn status(
     };
     let active = selecting.iter().filter_map(generation_of).min();
 
-    // A pod that is starting or reconnecting is no news for a thousand rules. The endpoint's own status shows it.
+    // A pod that is starting or reconnecting must not rewrite every rule's status. The endpoint's own status shows it.
     let is_unchanged = before.observed_generation == generation && before.endpoints == endpoints;
     let needed = if is_unchanged && is_ready(&before.conditions) { Spread::Unheard } else { Spread::Everywhere };
     let is_everywhere = selecting.iter().all(|(view, outcome)| view.spread(Kind::Rules, outcome.since) >= needed);

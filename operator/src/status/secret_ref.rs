@@ -34,9 +34,7 @@ pub(super) fn status(
                 users.push((view, keys))
             }
             _ => {
-                let why = &view.failing.get(KEYS_STEP)?.message;
-                let message = format!("The endpoint {} cannot publish its keys: {why}", view.key);
-                let conditions = conditions(Err(NotReady::waiting(Reason::EndpointFailing, message)));
+                let conditions = conditions(Err(view.cannot_publish(KEYS_STEP)?));
                 return Some(SecretRefStatus { observed_generation: generation, conditions, ..before.clone() });
             }
         }

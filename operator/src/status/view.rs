@@ -18,7 +18,7 @@ use crate::{
     index::{Index, Selection, WorkerPod},
     leadership::Leadership,
     names::{Key, Owner},
-    not_ready::NotReady,
+    not_ready::{NotReady, Reason},
 };
 
 /// How long a new leader waits to hear from running pods before it doubts them.
@@ -166,6 +166,13 @@ impl View {
             Some(_) => Spread::Everywhere,
         };
         self.serving().map(of).min().unwrap_or(Spread::NoPods)
+    }
+
+    /// Why other resources wait for this endpoint, if its step for keys or for rules keeps failing.
+    pub(super) fn cannot_publish(&self, step: &str) -> Option<NotReady> {
+        let message =
+            format!("The endpoint {} cannot publish its {step}: {}", self.key, self.failing.get(step)?.message);
+        Some(NotReady::waiting(Reason::EndpointFailing, message))
     }
 
     /// Whether it resolves nothing, and will not until someone mends it. No other status waits for such an endpoint.
