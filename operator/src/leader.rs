@@ -10,7 +10,7 @@ use anyhow::anyhow;
 use tokio::{net::TcpListener, task::JoinSet};
 
 use crate::{
-    api::Cluster, config::Config, control, index::Index, leadership::Leadership, lease::Election, queue::Queue, status,
+    api::Cluster, cache::Cache, config::Config, control, leadership::Leadership, lease::Election, queue::Queue, status,
     stream,
 };
 
@@ -48,8 +48,8 @@ async fn turn_away(workers: &TcpListener) -> Infallible {
 
 async fn lead(config: Arc<Config>, cluster: Cluster, queue: Queue, workers: Arc<TcpListener>) -> anyhow::Error {
     let mut tasks = JoinSet::new();
-    let index = Index::watch(&config, &cluster, &mut tasks);
-    let prepared = async { tokio::join!(index.synced(), control::certificates::establish(&config, &cluster)) };
+    let cache = Cache::watch(&config, &cluster, &mut tasks);
+    let prepared = async { tokio::join!(cache.synced(), control::certificates::establish(&config, &cluster)) };
     let ((), certificates) = tokio::select! {
         prepared = prepared => prepared,
         Some(Err(error)) = tasks.join_next() => return anyhow!("a watch died: {error}"),
@@ -57,7 +57,7 @@ async fn lead(config: Arc<Config>, cluster: Cluster, queue: Queue, workers: Arc<
     tracing::info!("every watch has synced");
     cluster.metrics.ready.store(true, Ordering::Relaxed);
 
-    let leadership = Arc::new(Leadership::new(config, cluster, queue, index, certificates));
+    let leadership = Arc::new(Leadership::new(config, cluster, queue, cache, certificates));
     let _end_streams = leadership.ended.clone().drop_guard();
     tasks.spawn(control::certificates::keep_renewed(leadership.clone()));
     tasks.spawn(control::validation::keep_validated(leadership.clone()));

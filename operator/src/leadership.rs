@@ -7,10 +7,10 @@ use tokio_util::sync::CancellationToken;
 
 use crate::{
     api::Cluster,
+    cache::{Cache, Revision},
     config::Config,
     endpoint::Endpoint,
     identity::Certificates,
-    index::{Index, Revision},
     names::Key,
     not_ready::NotReady,
     queue::Queue,
@@ -20,7 +20,7 @@ use crate::{
 pub(crate) struct Leadership {
     pub config: Arc<Config>,
     pub cluster: Cluster,
-    pub index: Index,
+    pub cache: Cache,
     pub certificates: Latest<Arc<Certificates>>,
     pub endpoints: Latest<BTreeMap<Key, Arc<Endpoint>>>,
     /// Compiles rules.
@@ -40,14 +40,14 @@ impl Leadership {
         config: Arc<Config>,
         cluster: Cluster,
         queue: Queue,
-        index: Index,
+        cache: Cache,
         certificates: Certificates,
     ) -> Self {
         let progress = Signal::default();
         Self {
             config,
             cluster,
-            index,
+            cache,
             certificates: Latest::new(Arc::new(certificates), &progress),
             endpoints: Latest::new(BTreeMap::new(), &progress),
             queue,

@@ -1,6 +1,6 @@
 //! The Hookgate operator: turns HookEndpoints, PolicyRules, PolicyExceptions and SecretRefs into running workers.
 //!
-//! On the replica that holds the [`lease`], watches feed the [`index`]. The loops in [`control`] read it, decide with
+//! On the replica that holds the [`lease`], watches feed the [`cache`]. The loops in [`control`] read it, decide with
 //! pure functions such as those in [`children`] and [`bundle`], and write to the API server. Each leaves its outcome
 //! on the [`endpoint`], from where [`stream`] sends bundles to workers and [`status`] reports to users. Every loop
 //! compares what is with what should be, so a missed event or a restart loses nothing.
@@ -9,12 +9,12 @@ mod admin;
 mod anthropic;
 mod api;
 mod bundle;
+mod cache;
 mod children;
 mod config;
 mod control;
 mod endpoint;
 mod identity;
-mod index;
 mod leader;
 mod leadership;
 mod lease;

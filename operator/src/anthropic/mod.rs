@@ -66,12 +66,12 @@ impl State {
 
 /// Follows the endpoint's spec, and starts anew when its key, its address or its database changes.
 pub(crate) async fn run(leadership: &Leadership, endpoint: &Endpoint) -> Infallible {
-    let (secrets, state) = (&leadership.index.secrets, &endpoint.anthropic);
+    let (secrets, state) = (&leadership.cache.secrets, &endpoint.anthropic);
     let mut wake = Wake::on([&endpoint.admission.changed, &secrets.refs.edited, &secrets.labelled.edited]);
     while endpoint.admission.get().is_none_or(|admission| admission.spec.is_none()) {
         wake.wait(Duration::MAX).await;
     }
-    let resource = leadership.index.endpoints.get(&endpoint.owner.key);
+    let resource = leadership.cache.endpoints.get(&endpoint.owner.key);
     state.report.set(Some(resource.map(|resource| Report::written_in(&resource.status)).unwrap_or_default()));
     loop {
         let source = Source::of(endpoint, secrets);

@@ -6,7 +6,7 @@ use hookgate_crds::Anthropic;
 use hookgate_database::Address;
 use url::Url;
 
-use crate::{endpoint::Endpoint, index::Secrets};
+use crate::{cache::Secrets, endpoint::Endpoint};
 
 #[derive(PartialEq)]
 pub(super) struct Source {

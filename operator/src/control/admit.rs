@@ -11,9 +11,9 @@ use super::{
     secret_names,
 };
 use crate::{
+    cache::Guarded,
     children::{self, ChildKind, live::Mode},
     endpoint::{Admission, Endpoint},
-    index::Guarded,
     leadership::Leadership,
     not_ready::{NotReady, Reason, listed},
     step::{Step, StepResult},
@@ -37,13 +37,13 @@ impl Admit {
 
     /// The spec without the operator's own Secrets, and where it named them.
     fn without_operators_secrets(&self, spec: &HookEndpointSpec) -> (Spec, Vec<Problem>) {
-        let (Leadership { config, index, .. }, owner) = (&*self.leadership, &self.endpoint.owner);
+        let (Leadership { config, cache, .. }, owner) = (&*self.leadership, &self.endpoint.owner);
         let mut spec = spec.clone();
         let problems = secret_names::remove_operators(&mut spec, &owner.key.name, |name| {
             let key = owner.key.sibling(name);
             key == config.ca_secret()
                 || key == owner.bundle_secret()
-                || index.labelled(ChildKind::SECRET, &key).is_some()
+                || cache.labelled(ChildKind::SECRET, &key).is_some()
         });
         (Arc::new(spec), problems)
     }
@@ -88,7 +88,7 @@ impl Step for Admit {
 
     async fn run(&mut self) -> StepResult {
         let owner = &self.endpoint.owner;
-        let resource = self.leadership.index.endpoints.get(&owner.key).filter(|found| *found.revision.uid == owner.uid);
+        let resource = self.leadership.cache.endpoints.get(&owner.key).filter(|found| *found.revision.uid == owner.uid);
         let (Some(resource), Some(bundle)) = (resource, self.endpoint.bundle.get()) else { return Ok(None) };
         let (generation, before) = (resource.revision.generation, self.endpoint.admission.get());
         // The Secret that a running spec names may have become the operator's since it was admitted.

@@ -22,15 +22,15 @@ use crate::{
 };
 
 pub(super) fn blueprint(leadership: &Leadership, owner: &Owner, spec: Arc<HookEndpointSpec>) -> Blueprint {
-    let index = &leadership.index;
+    let cache = &leadership.cache;
     let console_url = spec.database.as_ref().and_then(|database| {
         let secret_ref = database.console_url_ref.as_ref().unwrap_or(&database.url_ref);
-        index.secrets.token(&owner.key.namespace, secret_ref).ok()
+        cache.secrets.token(&owner.key.namespace, secret_ref).ok()
     });
     // Until a new leader has resolved the rules, the pods keep the room that they have.
     let wanted_room = leadership.endpoint(&owner.key).and_then(|endpoint| endpoint.keys.get()?.index_room);
     let present_room = || {
-        let deployment: Deployment = live::parse(&*index.child(owner, ChildKind::DEPLOYMENT, &owner.key.name)?).ok()?;
+        let deployment: Deployment = live::parse(&*cache.child(owner, ChildKind::DEPLOYMENT, &owner.key.name)?).ok()?;
         Some(index_room(&deployment.spec?.template.metadata?))
     };
     Blueprint {
@@ -43,8 +43,8 @@ pub(super) fn blueprint(leadership: &Leadership, owner: &Owner, spec: Arc<HookEn
             .expose
             .ingress
             .as_ref()
-            .and_then(|ingress| Proxy::of(ingress, |name| index.ingress_controller(name))),
-        absent: CHILD_KINDS.iter().copied().filter(|kind| !index.listings.is_installed(kind.name)).collect(),
+            .and_then(|ingress| Proxy::of(ingress, |name| cache.ingress_controller(name))),
+        absent: CHILD_KINDS.iter().copied().filter(|kind| !cache.listings.is_installed(kind.name)).collect(),
         roots: leadership.certificates().authority.certificate.clone(),
         spec,
         serving: None,

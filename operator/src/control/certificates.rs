@@ -30,7 +30,7 @@ pub(crate) async fn establish(config: &Config, cluster: &Cluster) -> Certificate
 }
 
 pub(crate) async fn keep_renewed(leadership: Arc<Leadership>) -> Infallible {
-    let wake = Wake::on([&leadership.index.ca_secret.edited]);
+    let wake = Wake::on([&leadership.cache.ca_secret.edited]);
     repeat(Renewal(&leadership), wake, &leadership.cluster.metrics, |_, _| {}).await
 }
 

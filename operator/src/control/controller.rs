@@ -11,9 +11,9 @@ use tracing::Instrument;
 
 use super::{admit::Admit, workload::Workload};
 use crate::{
+    cache::Guarded,
     children::ChildKind,
     endpoint::Endpoint,
-    index::Guarded,
     leadership::Leadership,
     names::Key,
     step::{Retried, Step},
@@ -34,21 +34,21 @@ struct Steps {
 
 /// Returns only on failure.
 pub(crate) async fn run(leadership: Arc<Leadership>) -> anyhow::Error {
-    let index = &leadership.index;
-    let mut controller = Controller::for_stream(index.endpoints.subscribe(), index.endpoints.store.clone());
-    for (kind, children) in &index.children {
+    let cache = &leadership.cache;
+    let mut controller = Controller::for_stream(cache.endpoints.subscribe(), cache.endpoints.store.clone());
+    for (kind, children) in &cache.children {
         controller = controller.owns_stream_with(children.subscribe(), kind.resource());
     }
     for shared_input in [
         &leadership.blueprint_changed,
         // The console has a copy of the database's URL.
-        &index.secrets.refs.edited,
-        &index.secrets.labelled.edited,
+        &cache.secrets.refs.edited,
+        &cache.secrets.labelled.edited,
         &leadership.certificates.changed,
-        &index.ingress_classes.edited,
-        &index.listings.changed,
+        &cache.ingress_classes.edited,
+        &cache.listings.changed,
         // A spec may not name a Secret that the operator has made for another.
-        &index.children[&ChildKind::SECRET].edited,
+        &cache.children[&ChildKind::SECRET].edited,
     ] {
         controller = controller.reconcile_all_on(shared_input.stream());
     }
@@ -76,7 +76,7 @@ async fn reconcile(resource: Arc<Guarded<HookEndpoint>>, context: Arc<Context>) 
         // Each child that hangs takes seconds, which an edit must not wait for: it may be the one that enforces.
         let workload = tokio::select! {
             pause = steps.workload.run(&leadership.cluster.metrics) => pause,
-            () = leadership.index.endpoints.until_edited(&resource) => return Duration::ZERO,
+            () = leadership.cache.endpoints.until_edited(&resource) => return Duration::ZERO,
         };
         endpoint.report(Workload::NAME, steps.workload.failing.as_ref());
         admit.min(workload)

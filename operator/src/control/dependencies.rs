@@ -10,28 +10,28 @@ use hookgate_crds::{HookEndpointSpec, PolicyExceptionSpec, PolicyRuleSpec};
 use hookgate_policy::{Dependency, SecretError, ValidationCache, exception_dependencies};
 
 use crate::{
+    cache::WorkerPod,
     endpoint::{Endpoint, KeysOutcome, Needs, StoredGroups, Worker},
-    index::WorkerPod,
     not_ready::listed,
 };
 
 pub(super) fn of_specs<'a>(
     rules: impl Iterator<Item = &'a Arc<PolicyRuleSpec>>,
     exceptions: impl Iterator<Item = &'a Arc<PolicyExceptionSpec>>,
-    cache: &ValidationCache,
+    validation: &ValidationCache,
 ) -> BTreeSet<Dependency> {
-    let of_rules = rules.flat_map(|spec| cache.dependencies(spec));
+    let of_rules = rules.flat_map(|spec| validation.dependencies(spec));
     of_rules.chain(exceptions.flat_map(|spec| exception_dependencies(spec))).collect()
 }
 
-fn of_part(part: Option<&RulesPart>, cache: &ValidationCache) -> BTreeSet<Dependency> {
+fn of_part(part: Option<&RulesPart>, validation: &ValidationCache) -> BTreeSet<Dependency> {
     let rules = part.iter().flat_map(|part| &part.rules).map(|rule| &rule.spec);
-    of_specs(rules, part.iter().flat_map(|part| &part.exceptions).map(|exception| &exception.spec), cache)
+    of_specs(rules, part.iter().flat_map(|part| &part.exceptions).map(|exception| &exception.spec), validation)
 }
 
 /// What the other loops must provide, for the revisions that are `wanted` and for those that run.
-pub(super) fn needs(wanted: &BTreeSet<Dependency>, part: Option<&RulesPart>, cache: &ValidationCache) -> Needs {
-    let running = of_part(part, cache);
+pub(super) fn needs(wanted: &BTreeSet<Dependency>, part: Option<&RulesPart>, validation: &ValidationCache) -> Needs {
+    let running = of_part(part, validation);
     Needs {
         indexes: wanted.union(&running).filter_map(Dependency::index).map(str::to_owned).collect(),
         groups: wanted.union(&running).filter_map(Dependency::group).map(str::to_owned).collect(),
@@ -76,10 +76,10 @@ impl Supply {
         &self,
         wanted: &BTreeSet<Dependency>,
         running: Option<&RulesPart>,
-        cache: &ValidationCache,
+        validation: &ValidationCache,
     ) -> Availability {
         // An exception must not end just because a new leader has not read the shards yet.
-        let assumed = if self.groups.is_none() { of_part(running, cache) } else { BTreeSet::new() };
+        let assumed = if self.groups.is_none() { of_part(running, validation) } else { BTreeSet::new() };
         let check = |dependency: &Dependency| match dependency {
             Dependency::Memory => self.memory(),
             Dependency::Group(name) => self.group(name, assumed.contains(dependency)),

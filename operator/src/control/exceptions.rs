@@ -8,8 +8,8 @@ use hookgate_policy::{ExceptionInput, ExceptionReport};
 use jiff::Timestamp;
 
 use crate::{
+    cache::{Guarded, Revision, summarize},
     endpoint::{ExceptionOutcome, RulesOutcome},
-    index::{Guarded, Revision, summarize},
     leadership::Leadership,
     names::Key,
     not_ready::Reason,
@@ -26,7 +26,7 @@ impl Exceptions {
     /// Those in every namespace whose rules an endpoint in `home` may select.
     pub(super) fn for_endpoint(leadership: &Leadership, home: &str, now: Timestamp) -> Self {
         let is_near = |exception: &Guarded<PolicyException>| leadership.config.shares(&exception.key.namespace, home);
-        Self::live(leadership.index.exceptions.store.state_filter(is_near), now)
+        Self::live(leadership.cache.exceptions.store.state_filter(is_near), now)
     }
 
     fn live(mut all: Vec<Arc<Guarded<PolicyException>>>, now: Timestamp) -> Self {

@@ -7,8 +7,8 @@ use hookgate_crds::DataIndexSpec;
 use hookgate_policy::{Problem, check_index};
 
 use crate::{
+    cache::{Cache, summarize},
     endpoint::IndexOutcome,
-    index::{Index, summarize},
     names::Key,
     not_ready::{NotReady, Reason},
 };
@@ -25,10 +25,10 @@ pub(super) struct Indexes {
 }
 
 impl Indexes {
-    pub(super) fn select(index: &Index, endpoint: &Key, names: &BTreeSet<String>, published: &Published) -> Self {
+    pub(super) fn select(cache: &Cache, endpoint: &Key, names: &BTreeSet<String>, published: &Published) -> Self {
         let mut selected = Self { specs: BTreeMap::new(), room: 0, outcomes: BTreeMap::new() };
         for name in names {
-            let resource = index.data_indexes.get(&endpoint.sibling(name));
+            let resource = cache.data_indexes.get(&endpoint.sibling(name));
             let problem = match resource.as_ref().map(|resource| &resource.spec) {
                 None => Some(NotReady::waiting(Reason::AwaitingIndex, "it does not exist in the endpoint's namespace")),
                 Some(Err(problem)) => Some(NotReady::stalled(Reason::InvalidSpec, problem.to_string())),
@@ -46,7 +46,7 @@ impl Indexes {
 
         // A new index waits until every pod has room, since the download could get a pod evicted. A larger `maxSize` is
         // published at once, because new pods may need it to load the present build and turn ready.
-        if index.pods_of(endpoint).iter().filter_map(|pod| pod.serving_index_room()).any(|has| has < selected.room) {
+        if cache.pods_of(endpoint).iter().filter_map(|pod| pod.serving_index_room()).any(|has| has < selected.room) {
             let is_new =
                 |name: &String, spec: &mut DataIndexSpec| !published.contains_key(name) && check_index(spec).is_empty();
             for (name, _) in selected.specs.extract_if(.., is_new) {

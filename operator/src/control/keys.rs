@@ -9,8 +9,8 @@ use jiff::Timestamp;
 
 use super::{indexes::Indexes, rules::ROLLOUT_CHECK, store::BundleStore};
 use crate::{
+    cache::summarize,
     endpoint::{Admission, KEYS_STEP, KeysOutcome},
-    index::summarize,
     not_ready::{NotReady, Reason},
     step::{Step, StepResult},
 };
@@ -21,13 +21,13 @@ impl Step for ResolveKeys<'_> {
     const NAME: &'static str = KEYS_STEP;
 
     async fn run(&mut self) -> StepResult {
-        let (store, endpoint, index) = (self.0, self.0.endpoint, &self.0.leadership.index);
+        let (store, endpoint, cache) = (self.0, self.0.endpoint, &self.0.leadership.cache);
         let Some(Admission { generation, spec: Some(mut spec), rejection }) = endpoint.admission.get() else {
             return Ok(None);
         };
         let Some(bundle) = endpoint.bundle.get() else { return Ok(None) };
         // A mistake elsewhere in the spec must not keep a new key out.
-        let newest = index.endpoints.get(&endpoint.owner.key).and_then(|resource| resource.spec.clone().ok());
+        let newest = cache.endpoints.get(&endpoint.owner.key).and_then(|resource| resource.spec.clone().ok());
         if let Some(newest) = newest.filter(|_| rejection.is_some()) {
             Arc::make_mut(&mut spec).signing_secret_ref.clone_from(&newest.signing_secret_ref);
         }
@@ -44,14 +44,14 @@ impl Step for ResolveKeys<'_> {
 
         // Looked up first: if it changes meanwhile, the SecretRef's status then waits for the next run.
         let namespace = &endpoint.owner.key.namespace;
-        let source = index.secrets.find(namespace, &spec.signing_secret_ref).ok();
+        let source = cache.secrets.find(namespace, &spec.signing_secret_ref).ok();
         let last_indexes = published.as_ref().map(|part| part.settings.indexes.clone()).unwrap_or_default();
         let named = endpoint.rules.get().map(|rules| rules.needs.indexes.clone());
         // Keys never wait for rules, so the published indexes are kept until the rules have been resolved.
         let names = named.clone().unwrap_or_else(|| last_indexes.keys().cloned().collect());
-        let indexes = Indexes::select(index, &endpoint.owner.key, &names, &last_indexes);
+        let indexes = Indexes::select(cache, &endpoint.owner.key, &names, &last_indexes);
         let mut resolution = {
-            let secrets = &|namespace: &str, name: &str| index.secrets.lookup(namespace, name);
+            let secrets = &|namespace: &str, name: &str| cache.secrets.lookup(namespace, name);
             let input = KeysInput {
                 namespace,
                 spec: &spec,

@@ -24,8 +24,8 @@ use super::{
 };
 use crate::{
     bundle::Bundle,
+    cache::{Guarded, Revision, summarize},
     endpoint::{Active, Admission, Endpoint, RULES_STEP, RuleOutcome, RulesOutcome},
-    index::{Guarded, Revision, summarize},
     leadership::Leadership,
     names::Key,
     not_ready::{NotReady, Reason},
@@ -54,9 +54,9 @@ impl<'a> ResolveRules<'a> {
 
     /// The selected rules that a pass would have to compile and test, all within its one turn in the queue.
     fn unvalidated(&self) -> Vec<Arc<Rule>> {
-        let (Leadership { config, index, validated, .. }, endpoint) = (&**self.store.leadership, self.store.endpoint);
+        let (Leadership { config, cache, validated, .. }, endpoint) = (&**self.store.leadership, self.store.endpoint);
         let Some(spec) = endpoint.admission.get().and_then(|admission| admission.spec) else { return Vec::new() };
-        let (selection, mut rules) = (index.selection(&endpoint.owner.key, &spec, config), index.rules.store.state());
+        let (selection, mut rules) = (cache.selection(&endpoint.owner.key, &spec, config), cache.rules.store.state());
         validated.read(|validated| rules.retain(|rule| !validated.contains_key(&rule.revision)));
         rules.retain(|rule| selection.takes(&rule.metadata));
         rules
@@ -127,14 +127,14 @@ impl Resolver {
         else {
             return Ok(None);
         };
-        let (index, base) = (&self.leadership.index, bundle.sequence(Kind::Rules));
+        let (cache, base) = (&self.leadership.cache, bundle.sequence(Kind::Rules));
         let last = self.last.as_ref().filter(|last| last.outcome.sequence == base);
         let previous = match last {
             Some(last) => last.running.clone(),
             None => bundle.open()?.map(Arc::new),
         };
 
-        let secret_edits = index.secrets.edits();
+        let secret_edits = cache.secrets.edits();
         let (selected, deleted) = self.select(&spec, previous.as_deref())?;
         let uids = selected.iter().map(|rule| rule.revision.uid.clone()).collect();
         let again = self.grace.update(uids, deleted.iter().map(|rule| key(&rule.id)).collect(), Instant::now());
@@ -145,14 +145,16 @@ impl Resolver {
         let revisions = selected.iter().map(|rule| rule.revision.clone()).collect();
         let now = Timestamp::now();
         let exceptions = Exceptions::for_endpoint(&self.leadership, &self.endpoint.owner.key.namespace, now);
-        let (pods, limit) = (index.pods_of(&self.endpoint.owner.key), spec.pod.memory_limit());
+        let (pods, limit) = (cache.pods_of(&self.endpoint.owner.key), spec.pod.memory_limit());
         let memory = pods.iter().filter_map(|pod| pod.serving_memory()).fold(limit, u64::min);
         let is_growing = memory < limit;
 
-        let (specs, cache) =
+        let (specs, validation) =
             (selected.iter().filter_map(|rule| rule.spec.as_ref().ok()), &self.leadership.validation_cache);
-        let wanted = dependencies::of_specs(specs, exceptions.inputs.iter().map(|exception| &exception.spec), cache);
-        let availability = Supply::of(&self.endpoint, &spec, &pods).availability(&wanted, previous.as_deref(), cache);
+        let wanted =
+            dependencies::of_specs(specs, exceptions.inputs.iter().map(|exception| &exception.spec), validation);
+        let availability =
+            Supply::of(&self.endpoint, &spec, &pods).availability(&wanted, previous.as_deref(), validation);
         let after_rollout = (is_growing || availability.awaits_index()).then(|| Instant::now() + ROLLOUT_CHECK);
         let again = again.into_iter().chain(exceptions.next_expiry(now)).chain(after_rollout).min();
         let inputs = Inputs {
@@ -183,9 +185,9 @@ impl Resolver {
         spec: &HookEndpointSpec,
         running: Option<&RulesPart>,
     ) -> Result<(Vec<Arc<Rule>>, Vec<RuleRevision>), NotReady> {
-        let (Leadership { config, index, .. }, home) = (&*self.leadership, &self.endpoint.owner.key);
+        let (Leadership { config, cache, .. }, home) = (&*self.leadership, &self.endpoint.owner.key);
         // A shared namespace that cannot be read must not pass for an empty one.
-        let unread = config.shared_with(&home.namespace).find(|source| index.listings.is_forbidden(source));
+        let unread = config.shared_with(&home.namespace).find(|source| cache.listings.is_forbidden(source));
         if let Some(source) = unread.filter(|_| spec.rules.namespace_selector.is_some()) {
             let message = format!(
                 "the operator may not read the namespace {source}; restore its Role, or take it out of sharedRules"
@@ -193,12 +195,12 @@ impl Resolver {
             return Err(NotReady::waiting(Reason::ApiError, message));
         }
         // One snapshot answers both questions, or a rule that is created in between would be in neither list.
-        let mut rules = index.rules.store.state();
+        let mut rules = cache.rules.store.state();
         rules.sort_unstable_by(|a, b| a.key.cmp(&b.key));
         let is_deleted = |id: &RuleId| rules.binary_search_by_key(&&key(id), |rule| &rule.key).is_err();
         let deleted =
             running.iter().flat_map(|part| &part.rules).filter(|rule| is_deleted(&rule.id)).cloned().collect();
-        let selection = index.selection(home, spec, config);
+        let selection = cache.selection(home, spec, config);
         rules.retain(|rule| selection.takes(&rule.metadata));
         Ok((rules, deleted))
     }
@@ -219,15 +221,15 @@ impl Resolver {
             allow_empty: inputs.spec.rules.allow_empty,
             limits: RuleLimits { memory: inputs.memory, ..RuleLimits::of(&inputs.spec) },
             rules: &rule_inputs(selected, &inputs.leaving),
-            secrets: &|namespace, name| self.leadership.index.secrets.lookup(namespace, name),
+            secrets: &|namespace, name| self.leadership.cache.secrets.lookup(namespace, name),
             fits: &|part| pack(part).is_ok(),
             available: &|dependency| inputs.availability.of(dependency),
         };
-        let cache = &self.leadership.validation_cache;
-        let mut resolution = resolve_rules(&input, previous.as_deref(), cache);
+        let validation = &self.leadership.validation_cache;
+        let mut resolution = resolve_rules(&input, previous.as_deref(), validation);
         let max_duration = inputs.spec.exceptions.unwrap_or_default().max_duration;
         let exception_reports = match &mut resolution.part {
-            Some(part) => resolve_exceptions(&exceptions.inputs, max_duration, &input, part, cache),
+            Some(part) => resolve_exceptions(&exceptions.inputs, max_duration, &input, part, validation),
             None => vec![ExceptionReport::default(); exceptions.inputs.len()],
         };
         let running = resolution.part.map(Arc::new);
@@ -259,7 +261,7 @@ impl Resolver {
             held: resolution.held.iter().map(key).collect(),
             is_rule_leaving: !inputs.leaving.is_empty(),
             exceptions: exceptions.outcomes(exception_reports, parts, [stored, sequence], before.as_deref()),
-            needs: dependencies::needs(&inputs.wanted, running.as_deref(), cache),
+            needs: dependencies::needs(&inputs.wanted, running.as_deref(), validation),
         };
         Ok((Resolved { inputs, running, outcome: Arc::new(outcome) }, part))
     }

@@ -86,7 +86,7 @@ impl<'a> Shards<'a> {
     }
 
     fn watched(&self, files: &[String]) -> Vec<Arc<DynamicObject>> {
-        let (index, owner) = (&self.leadership.index, self.owner);
-        files.iter().filter_map(|file| index.child(owner, ChildKind::SECRET, &owner.shard_secret(file).name)).collect()
+        let (cache, owner) = (&self.leadership.cache, self.owner);
+        files.iter().filter_map(|file| cache.child(owner, ChildKind::SECRET, &owner.shard_secret(file).name)).collect()
     }
 }

@@ -104,12 +104,12 @@ impl<'a> BundleStore<'a> {
     /// Reads the Secret for the first time. Gives `false` while pods serve a part that it lacks, and may yet hand it
     /// back: resolving from nothing would drop previous keys, last good revisions and held rules.
     async fn open(&self, state: &mut SecretState) -> Result<bool, NotReady> {
-        let (index, owner) = (&self.leadership.index, &self.endpoint.owner);
+        let (cache, owner) = (&self.leadership.cache, &self.endpoint.owner);
         let secret = self.fetch().await?;
         let mut bundle = Bundle::read(owner, secret.as_ref());
         bundle.recover(&self.endpoint.offered.get());
-        let is_serving = index.child(owner, ChildKind::DEPLOYMENT, &owner.key.name).is_some()
-            && index.pods_of(&owner.key).iter().any(|pod| pod.is_ready());
+        let is_serving = cache.child(owner, ChildKind::DEPLOYMENT, &owner.key.name).is_some()
+            && cache.pods_of(&owner.key).iter().any(|pod| pod.is_ready());
         if bundle.has_lost_part() && is_serving && self.endpoint.started.elapsed() < RECOVERY_TIME {
             return Ok(false);
         }
@@ -147,7 +147,7 @@ impl Step for Keep<'_> {
         if store.endpoint.bundle.read(Option::is_none) && !store.open(&mut state).await? {
             return Ok(Some(Duration::from_millis(500)));
         }
-        let watched = store.leadership.index.child(owner, ChildKind::SECRET, &owner.bundle_secret().name);
+        let watched = store.leadership.cache.child(owner, ChildKind::SECRET, &owner.bundle_secret().name);
         if watched.and_then(|secret| secret.resource_version()) != state.version {
             store.reread(&mut state).await?;
         }

@@ -18,7 +18,7 @@ use crate::{
 
 /// Keeps one task running for each HookEndpoint. Returns only if one has died.
 pub(crate) async fn run(leadership: Arc<Leadership>) -> anyhow::Error {
-    let mut wake = Wake::on([&leadership.index.endpoints.edited, &leadership.index.listings.changed]);
+    let mut wake = Wake::on([&leadership.cache.endpoints.edited, &leadership.cache.listings.changed]);
     let mut tasks = JoinSet::new();
     loop {
         start_and_stop(&leadership, &mut tasks);
@@ -32,10 +32,10 @@ pub(crate) async fn run(leadership: Arc<Leadership>) -> anyhow::Error {
 }
 
 fn start_and_stop(leadership: &Arc<Leadership>, tasks: &mut JoinSet<()>) {
-    let index = &leadership.index;
-    let mut resources = index.endpoints.store.state();
+    let cache = &leadership.cache;
+    let mut resources = cache.endpoints.store.state();
     // During a foreground deletion, children must not be put back.
-    resources.retain(|resource| !resource.is_terminating() && !index.listings.is_forbidden(&resource.key.namespace));
+    resources.retain(|resource| !resource.is_terminating() && !cache.listings.is_forbidden(&resource.key.namespace));
     let wanted: BTreeMap<_, _> = resources.iter().map(|resource| (&resource.key, &*resource.revision.uid)).collect();
     leadership.endpoints.update(|running| {
         for (_, gone) in running.extract_if(.., |key, endpoint| wanted.get(key) != Some(&&*endpoint.owner.uid)) {
@@ -54,20 +54,20 @@ fn start_and_stop(leadership: &Arc<Leadership>, tasks: &mut JoinSet<()>) {
 }
 
 async fn run_loops(leadership: Arc<Leadership>, endpoint: Arc<Endpoint>) {
-    let (index, metrics) = (&leadership.index, &leadership.cluster.metrics);
+    let (cache, metrics) = (&leadership.cache, &leadership.cluster.metrics);
     let store = BundleStore::new(&leadership, &endpoint);
     let (keys, rules) = (ResolveKeys(&store), ResolveRules::new(&store));
     let groups = StoreGroups::new(&leadership, &endpoint);
 
     let of_all = [&endpoint.admission.changed, &endpoint.offered.changed];
-    let of_parts = [&endpoint.bundle.changed, &index.secrets.refs.edited, &index.secrets.labelled.edited];
-    let of_store = [&index.children[&ChildKind::SECRET].touched, &leadership.certificates.changed];
-    let of_keys = [&endpoint.sightings.changed, &index.endpoints.edited];
-    let of_indexes = [&endpoint.rules.changed, &index.data_indexes.edited];
+    let of_parts = [&endpoint.bundle.changed, &cache.secrets.refs.edited, &cache.secrets.labelled.edited];
+    let of_store = [&cache.children[&ChildKind::SECRET].touched, &leadership.certificates.changed];
+    let of_keys = [&endpoint.sightings.changed, &cache.endpoints.edited];
+    let of_indexes = [&endpoint.rules.changed, &cache.data_indexes.edited];
     let (stored, polled) = (&endpoint.groups.changed, &endpoint.anthropic.groups.changed);
     let of_dependencies = [&endpoint.keys.changed, &endpoint.workers.changed, stored, polled];
     let of_groups = [&endpoint.rules.changed, stored, polled];
-    let of_rules = [&index.rules.edited, &index.exceptions.edited, &index.namespaces.edited, &index.listings.changed];
+    let of_rules = [&cache.rules.edited, &cache.exceptions.edited, &cache.namespaces.edited, &cache.listings.changed];
     let wake = |inputs: &[&[_]]| Wake::on(inputs.concat());
     let report = |step, why: Option<&_>| endpoint.report(step, why);
     tokio::select! {

@@ -5,7 +5,7 @@ use std::{collections::BTreeSet, convert::Infallible, sync::Arc};
 use hookgate_crds::PolicyRule;
 
 use crate::{
-    index::Guarded,
+    cache::Guarded,
     leadership::Leadership,
     not_ready::{NotReady, Reason, listed},
     signal::Wake,
@@ -13,7 +13,7 @@ use crate::{
 };
 
 pub(crate) async fn keep_validated(leadership: Arc<Leadership>) -> Infallible {
-    let wake = Wake::on([&leadership.index.rules.edited]);
+    let wake = Wake::on([&leadership.cache.rules.edited]);
     repeat(Validate(&leadership), wake, &leadership.cluster.metrics, |_, _| {}).await
 }
 
@@ -23,7 +23,7 @@ impl Step for Validate<'_> {
     const NAME: &'static str = "validate";
 
     async fn run(&mut self) -> StepResult {
-        let rules = self.0.index.rules.store.state();
+        let rules = self.0.cache.rules.store.state();
         self.0.validated.update(|validated| {
             let current: BTreeSet<_> = rules.iter().map(|rule| rule.revision.clone()).collect();
             validated.retain(|revision, _| current.contains(revision));

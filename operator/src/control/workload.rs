@@ -75,7 +75,7 @@ impl Workload {
     async fn ensure(&mut self, child: &Child) -> Result<&History, NotReady> {
         let (cluster, owner) = (&self.leadership.cluster, &self.endpoint.owner);
         let history = self.history.entry((child.kind, child.name.clone())).or_default();
-        let watched = self.leadership.index.child(owner, child.kind, &child.name);
+        let watched = self.leadership.cache.child(owner, child.kind, &child.name);
         if let Some(watched) = &watched {
             history.last_seen = Some(watched.clone());
             let fingerprint = live::fingerprint(watched);
@@ -125,7 +125,7 @@ impl Workload {
         has_console: bool,
         deployment_generation: i64,
     ) -> Result<(), NotReady> {
-        let (Leadership { index, cluster, .. }, owner) = (&*self.leadership, &self.endpoint.owner);
+        let (Leadership { cache, cluster, .. }, owner) = (&*self.leadership, &self.endpoint.owner);
         // Other loops keep these, and the console's holds the last good URL.
         let mut secrets = vec![owner.bundle_secret().name];
         secrets.extend(shard_files().as_flattened().iter().map(|file| owner.shard_secret(file).name));
@@ -135,11 +135,11 @@ impl Workload {
                 || kind == ChildKind::SECRET && secrets.iter().any(|secret| secret == name)
         };
         self.history.retain(|(kind, name), _| is_desired(*kind, name));
-        let deployment = index.child(owner, ChildKind::DEPLOYMENT, &owner.key.name);
+        let deployment = cache.child(owner, ChildKind::DEPLOYMENT, &owner.key.name);
         let deployment = deployment.as_deref().map(live::parse).transpose().map_err(NotReady::internal)?;
         let is_rolled_out =
             deployment.is_some_and(|deployment| live::is_rolled_out(&deployment, deployment_generation));
-        for (kind, watch) in &index.children {
+        for (kind, watch) in &cache.children {
             // Old pods mount the old certificate.
             if matches!(*kind, ChildKind::SECRET | ChildKind::CERTIFICATE) && !is_rolled_out {
                 continue;

@@ -10,7 +10,7 @@ use hookgate_crds::{HookEndpointSpec, RuleCounts};
 use hookgate_policy::SecretSource;
 use hookgate_sync::Part;
 
-use crate::{index::Revision, names::Key, not_ready::NotReady};
+use crate::{cache::Revision, names::Key, not_ready::NotReady};
 
 /// The verdict on one generation of the spec.
 #[derive(Clone, PartialEq)]

@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use hookgate_sync::{IndexState, Kind, LoadedIndex};
 
-use crate::{bundle::PerPart, index::WorkerPod};
+use crate::{bundle::PerPart, cache::WorkerPod};
 
 #[derive(Clone, Default, PartialEq)]
 pub(crate) struct Worker {

@@ -10,8 +10,8 @@ use super::{
     view::{Spread, View},
 };
 use crate::{
+    cache::Guarded,
     endpoint::{IndexOutcome, KEYS_STEP, RULES_STEP},
-    index::Guarded,
     not_ready::{NotReady, Reason, listed},
 };
 

@@ -10,9 +10,9 @@ use super::{
 };
 use crate::{
     anthropic::Report,
+    cache::Trouble,
     children::live::is_rolled_out,
     config::Config,
-    index::Trouble,
     not_ready::{NotReady, Reason, listed},
 };
 

@@ -43,16 +43,16 @@ const CONCURRENT_WRITES: usize = 4;
 const REST: Duration = Duration::from_secs(5);
 
 pub(crate) async fn keep_written(leadership: Arc<Leadership>) -> Infallible {
-    let index = &leadership.index;
+    let cache = &leadership.cache;
     let resources = [
-        &index.endpoints.touched,
-        &index.rules.touched,
-        &index.exceptions.touched,
-        &index.data_indexes.touched,
-        &index.secrets.refs.touched,
+        &cache.endpoints.touched,
+        &cache.rules.touched,
+        &cache.exceptions.touched,
+        &cache.data_indexes.touched,
+        &cache.secrets.refs.touched,
     ];
-    let facts = [&leadership.progress, &index.secrets.labelled.edited, &index.pods.touched, &index.namespaces.edited];
-    let wake = Wake::on(resources.into_iter().chain(facts).chain(index.children.values().map(|watch| &watch.touched)));
+    let facts = [&leadership.progress, &cache.secrets.labelled.edited, &cache.pods.touched, &cache.namespaces.edited];
+    let wake = Wake::on(resources.into_iter().chain(facts).chain(cache.children.values().map(|watch| &watch.touched)));
     let writer = Writer { leadership: &leadership, resting: Vec::new(), measured: Vec::new() };
     repeat(writer, wake, &leadership.cluster.metrics, |_, _| {}).await
 }

@@ -14,7 +14,7 @@ use super::{
     view::View,
 };
 use crate::{
-    index::{Custom, Guarded},
+    cache::{Custom, Guarded},
     leadership::Leadership,
 };
 
@@ -44,11 +44,11 @@ pub(super) struct Plan {
 
 /// The writes that `is_due` allows, endpoints first. No further exception or rule is looked at once there are `limit`.
 pub(super) fn plan(leadership: &Leadership, is_due: impl Fn(&Write) -> bool, limit: usize) -> Plan {
-    let Leadership { index, config, .. } = leadership;
+    let Leadership { cache, config, .. } = leadership;
     let (mut plan, mut views) = (Plan::default(), Vec::new());
     let running = leadership.endpoints.read(Clone::clone);
 
-    for resource in readable(leadership, index.endpoints.store.state()).filter(|resource| !resource.is_terminating()) {
+    for resource in readable(leadership, cache.endpoints.store.state()).filter(|resource| !resource.is_terminating()) {
         let Some(endpoint) = running.get(&resource.key).filter(|found| found.owner.uid == *resource.revision.uid)
         else {
             // Its loops are about to start. Until then it has looked at no rule, and no other status may assume so.
@@ -70,19 +70,19 @@ pub(super) fn plan(leadership: &Leadership, is_due: impl Fn(&Write) -> bool, lim
 
     let within = |namespace: &str| Vec::from_iter(views.iter().filter(|view| view.key.namespace == namespace));
 
-    for resource in readable(leadership, index.data_indexes.store.state()) {
+    for resource in readable(leadership, cache.data_indexes.store.state()) {
         let status = data_index::status(&resource, &within(&resource.key.namespace));
         plan.writes.extend(write(&resource, status, |status| &status.conditions).filter(&is_due));
     }
 
-    for resource in readable(leadership, index.secrets.refs.store.state()) {
+    for resource in readable(leadership, cache.secrets.refs.store.state()) {
         let neighbours = within(&resource.key.namespace);
-        let status = secret_ref::status(&resource, index.secrets.source(&resource), &neighbours);
+        let status = secret_ref::status(&resource, cache.secrets.source(&resource), &neighbours);
         plan.writes.extend(write(&resource, status, |status| &status.conditions).filter(&is_due));
     }
 
     // Before the rules, since someone is locked out until an exception is Active.
-    let (exceptions, now) = (index.exceptions.store.state(), Timestamp::now());
+    let (exceptions, now) = (cache.exceptions.store.state(), Timestamp::now());
     let ends = exceptions.iter().filter_map(|exception| Some(exception.spec.as_ref().ok()?.until));
     plan.next_expiry = ends.filter(|until| *until > now).min().map(|until| until.duration_since(now).unsigned_abs());
     for resource in readable(leadership, exceptions).filter(|resource| !resource.is_terminating()) {
@@ -94,7 +94,7 @@ pub(super) fn plan(leadership: &Leadership, is_due: impl Fn(&Write) -> bool, lim
     }
 
     // Edited rules first: their authors are waiting.
-    let mut rules = index.rules.store.state();
+    let mut rules = cache.rules.store.state();
     rules.sort_by_key(|rule| {
         (rule.status.observed_generation == rule.revision.generation, rule.revision.generation == 1)
     });
@@ -109,9 +109,9 @@ pub(super) fn plan(leadership: &Leadership, is_due: impl Fn(&Write) -> bool, lim
     plan
 }
 
-/// Leaves out those in a namespace of which the index may hold only part.
+/// Leaves out those in a namespace of which the cache may hold only part.
 fn readable<K: Custom>(leadership: &Leadership, all: Vec<Arc<Guarded<K>>>) -> impl Iterator<Item = Arc<Guarded<K>>> {
-    all.into_iter().filter(|resource| !leadership.index.listings.is_forbidden(&resource.key.namespace))
+    all.into_iter().filter(|resource| !leadership.cache.listings.is_forbidden(&resource.key.namespace))
 }
 
 fn write<K: Custom>(

@@ -8,8 +8,8 @@ use super::{
     view::{Spread, View},
 };
 use crate::{
+    cache::Guarded,
     endpoint::{Active, RULES_STEP, RuleOutcome},
-    index::Guarded,
     not_ready::{NotReady, Reason},
 };
 

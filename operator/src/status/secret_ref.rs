@@ -11,8 +11,8 @@ use super::{
     view::{Spread, View},
 };
 use crate::{
+    cache::Guarded,
     endpoint::KEYS_STEP,
-    index::Guarded,
     not_ready::{NotReady, Reason},
 };
 

@@ -7,12 +7,12 @@ use serde_json::{Value, json};
 
 use super::{data_index, endpoint, exception, rule, view::View};
 use crate::{
+    cache::{Guarded, Revision, Selection},
     config::Config,
     endpoint::{
         Active, Admission, ChildrenOutcome, Endpoint, ExceptionOutcome, IndexOutcome, KeysOutcome, Needs, RULES_STEP,
         RuleOutcome, RulesOutcome, Worker,
     },
-    index::{Guarded, Revision, Selection},
     names::Key,
     not_ready::{NotReady, Reason},
 };

@@ -13,9 +13,9 @@ use serde::{Deserialize, de::DeserializeOwned};
 
 use crate::{
     anthropic::Report,
+    cache::{Cache, Selection, WorkerPod},
     children::{ChildKind, live},
     endpoint::{Admission, ChildrenOutcome, Endpoint, KeysOutcome, RulesOutcome, Signs, Worker},
-    index::{Index, Selection, WorkerPod},
     leadership::Leadership,
     names::{Key, Owner},
     not_ready::{NotReady, Reason},
@@ -91,7 +91,7 @@ pub(super) enum Spread {
 
 impl View {
     pub(super) fn of(endpoint: &Endpoint, leadership: &Leadership) -> Self {
-        let (index, owner) = (&leadership.index, &endpoint.owner);
+        let (cache, owner) = (&leadership.cache, &endpoint.owner);
         // Read before the failures, which are cleared before a new generation is admitted.
         let admission = endpoint.admission.get();
         let spec = admission.as_ref().and_then(|admission| admission.spec.as_ref());
@@ -99,7 +99,7 @@ impl View {
         Self {
             key: owner.key.clone(),
             is_new: endpoint.started.elapsed() < TAKEOVER_TIME,
-            selection: spec.map(|spec| index.selection(&owner.key, spec, &leadership.config)),
+            selection: spec.map(|spec| cache.selection(&owner.key, spec, &leadership.config)),
             admission,
             keys: endpoint.keys.get(),
             rules: endpoint.rules.get(),
@@ -108,13 +108,13 @@ impl View {
             workers: endpoint.workers.get(),
             signs: endpoint.health.read(|health| health.signs),
             anthropic: endpoint.anthropic.report.get(),
-            pods: index.pods_of(&owner.key),
-            deployment: child(index, owner, ChildKind::DEPLOYMENT, &mut failing),
-            console: child(index, owner, ChildKind::STATEFUL_SET, &mut failing),
-            service: child(index, owner, ChildKind::SERVICE, &mut failing),
-            ingress: child(index, owner, ChildKind::of::<Ingress>(), &mut failing),
-            route: child(index, owner, ChildKind::HTTP_ROUTE, &mut failing),
-            certificate: child(index, owner, ChildKind::CERTIFICATE, &mut failing),
+            pods: cache.pods_of(&owner.key),
+            deployment: child(cache, owner, ChildKind::DEPLOYMENT, &mut failing),
+            console: child(cache, owner, ChildKind::STATEFUL_SET, &mut failing),
+            service: child(cache, owner, ChildKind::SERVICE, &mut failing),
+            ingress: child(cache, owner, ChildKind::of::<Ingress>(), &mut failing),
+            route: child(cache, owner, ChildKind::HTTP_ROUTE, &mut failing),
+            certificate: child(cache, owner, ChildKind::CERTIFICATE, &mut failing),
             failing,
         }
     }
@@ -188,13 +188,13 @@ impl View {
 
 /// The only child of its kind. One that cannot be read shows as that endpoint's failure.
 fn child<K: DeserializeOwned>(
-    index: &Index,
+    cache: &Cache,
     owner: &Owner,
     kind: ChildKind,
     failing: &mut BTreeMap<&'static str, NotReady>,
 ) -> Option<K> {
     let name = if kind == ChildKind::STATEFUL_SET { owner.console() } else { owner.key.name.clone() };
-    let parsed = live::parse(&*index.child(owner, kind, &name)?);
+    let parsed = live::parse(&*cache.child(owner, kind, &name)?);
     let explained =
         |error| NotReady::internal(anyhow::Error::new(error).context(format!("cannot read the {}", kind.name)));
     parsed.map_err(|error| failing.insert(kind.name, explained(error))).ok()

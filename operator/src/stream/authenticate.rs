@@ -42,11 +42,11 @@ pub(super) async fn caller(leadership: &Leadership, token: Option<&str>) -> Resu
     })?;
 
     // An endpoint's service account has its name, but an account of that name may be someone else's.
-    let index = &leadership.index;
+    let cache = &leadership.cache;
     let endpoint = leadership.endpoint(&account).filter(|endpoint| {
-        let own_account = index.child(&endpoint.owner, ChildKind::SERVICE_ACCOUNT, &account.name);
+        let own_account = cache.child(&endpoint.owner, ChildKind::SERVICE_ACCOUNT, &account.name);
         own_account.is_some_and(|own| own.metadata.uid.as_ref() == Some(&account_uid))
-            && index.pods_of(&account).iter().any(|pod| pod.uid() == pod_uid)
+            && cache.pods_of(&account).iter().any(|pod| pod.uid() == pod_uid)
     });
     let endpoint = endpoint
         .ok_or_else(|| Status::permission_denied("the pod is no worker of an endpoint that this operator runs"))?;

@@ -65,7 +65,7 @@ impl<'a> Session<'a> {
         let parts: Vec<_> = hello.running.into_iter().filter(is_ours).collect();
         let running: PerPart<u64> = parts.iter().map(|part| (part.kind(), part.sequence())).collect();
 
-        let pods = leadership.index.pods_of(&endpoint.owner.key);
+        let pods = leadership.cache.pods_of(&endpoint.owner.key);
         session.update(|worker| {
             worker.running = running.clone();
             worker.indexes_are_unconfirmed = true;
@@ -103,7 +103,7 @@ impl<'a> Session<'a> {
         let mut published = Wake::on([&endpoint.bundle.changed, &endpoint.groups.changed]);
         let mut part = None;
         loop {
-            let pods = self.leadership.index.pods_of(&endpoint.owner.key);
+            let pods = self.leadership.cache.pods_of(&endpoint.owner.key);
             let serve_without_indexes = endpoint.workers.read(|all| may_serve_without_indexes(pod_uid, &pods, all));
             updates.send(Ok(Update { part, serve_without_indexes })).await.ok()?;
             part = loop {

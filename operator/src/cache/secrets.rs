@@ -11,7 +11,7 @@ use serde::Deserialize;
 
 use super::{
     guarded::Guarded,
-    watch::{Indexed, Watch},
+    watch::{Cached, Watch},
 };
 use crate::{
     names::Key,
@@ -32,7 +32,7 @@ pub(crate) struct LabelledSecret {
     readings: Arc<Mutex<Vec<(String, SecretType, Reading)>>>,
 }
 
-impl Indexed for LabelledSecret {
+impl Cached for LabelledSecret {
     fn is_edit_of(&self, before: &Self) -> bool {
         self.data != before.data
     }

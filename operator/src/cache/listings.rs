@@ -47,7 +47,7 @@ impl Listings {
         self.any(Listing::Pending, |_| true)
     }
 
-    /// Whether the index may hold only part of this namespace.
+    /// Whether the cache may hold only part of this namespace.
     pub(crate) fn is_forbidden(&self, namespace: &str) -> bool {
         self.any(Listing::Forbidden, |entry| entry.namespace.as_deref() == Some(namespace))
     }

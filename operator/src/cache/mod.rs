@@ -24,7 +24,7 @@ pub(crate) use pod::{Trouble, WorkerPod};
 pub(crate) use secrets::{Secrets, summarize};
 pub(crate) use selection::Selection;
 use tokio::task::JoinSet;
-use watch::{Indexed, Source, Watch};
+use watch::{Cached, Source, Watch};
 
 use crate::{
     api::Cluster,
@@ -34,7 +34,7 @@ use crate::{
     signal::Wake,
 };
 
-pub(crate) struct Index {
+pub(crate) struct Cache {
     pub endpoints: Arc<Watch<Guarded<HookEndpoint>>>,
     pub rules: Arc<Watch<Guarded<PolicyRule>>>,
     pub exceptions: Arc<Watch<Guarded<PolicyException>>>,
@@ -50,11 +50,11 @@ pub(crate) struct Index {
     pub listings: Arc<Listings>,
 }
 
-impl Indexed for Namespace {}
-impl Indexed for IngressClass {}
-impl Indexed for Secret {}
+impl Cached for Namespace {}
+impl Cached for IngressClass {}
+impl Cached for Secret {}
 
-impl Indexed for DynamicObject {
+impl Cached for DynamicObject {
     /// Changes to a child reach its owner through the `Controller`.
     fn is_edit_of(&self, _: &Self) -> bool {
         false
@@ -68,7 +68,7 @@ impl Indexed for DynamicObject {
     }
 }
 
-impl Index {
+impl Cache {
     /// Starts every watch in `tasks`.
     pub(crate) fn watch(config: &Config, cluster: &Cluster, tasks: &mut JoinSet<Infallible>) -> Self {
         let (all, client) = (watcher::Config::default, || cluster.client.clone());
@@ -151,7 +151,7 @@ impl Watches<'_> {
     /// Watches a kind in every namespace that the operator serves.
     fn served<K>(&mut self, config: watcher::Config) -> Arc<Watch<K>>
     where
-        K: Indexed + kube::Resource<DynamicType = (), Scope = NamespaceResourceScope>,
+        K: Cached + kube::Resource<DynamicType = (), Scope = NamespaceResourceScope>,
     {
         self.start((), self.served_apis(), config, false)
     }
@@ -174,7 +174,7 @@ impl Watches<'_> {
         self.start(resource, apis, ours, kind.is_optional)
     }
 
-    fn start<K: Indexed>(
+    fn start<K: Cached>(
         &mut self,
         kind: K::DynamicType,
         apis: Vec<Api<K>>,

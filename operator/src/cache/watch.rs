@@ -29,8 +29,8 @@ const PAGE_SIZE: u32 = 200;
 /// How often a kind that the cluster lacks is looked for.
 const NOT_INSTALLED_INTERVAL: Duration = Duration::from_secs(5);
 
-/// A type that the index can hold.
-pub(crate) trait Indexed:
+/// A type that the cache can hold.
+pub(crate) trait Cached:
     Resource<DynamicType: Clone + Eq + Hash + Send + Sync> + Clone + Debug + DeserializeOwned + Send + Sync + 'static
 {
     /// Whether the change could alter what runs, and not just a status.
@@ -54,7 +54,7 @@ pub(super) struct Source<K> {
     pub number: usize,
 }
 
-pub(crate) struct Watch<K: Indexed> {
+pub(crate) struct Watch<K: Cached> {
     pub store: Store<K>,
     /// Raised by creations, edits and deletions.
     pub edited: Signal,
@@ -65,7 +65,7 @@ pub(crate) struct Watch<K: Indexed> {
     subscribers: Mutex<Vec<mpsc::UnboundedSender<K>>>,
 }
 
-impl<K: Indexed> Watch<K> {
+impl<K: Cached> Watch<K> {
     pub(super) fn new(kind: K::DynamicType) -> Self {
         let writer = Writer::new(kind.clone());
         let (edited, touched, subscribers) = Default::default();
@@ -195,7 +195,7 @@ mod tests {
 
     use super::*;
 
-    impl Indexed for ConfigMap {
+    impl Cached for ConfigMap {
         fn is_edit_of(&self, before: &Self) -> bool {
             self.data != before.data
         }

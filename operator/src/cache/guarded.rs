@@ -18,7 +18,7 @@ use kube::{
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::value::RawValue;
 
-use super::watch::Indexed;
+use super::watch::Cached;
 use crate::names::Key;
 
 /// How much deeper than by itself a spec is nested in a bundle.
@@ -126,7 +126,7 @@ impl<K: Custom> Guarded<K> {
     }
 }
 
-impl<K: Custom> Indexed for Guarded<K> {
+impl<K: Custom> Cached for Guarded<K> {
     fn is_edit_of(&self, before: &Self) -> bool {
         self.revision != before.revision
             || self.metadata.labels != before.metadata.labels

@@ -7,7 +7,7 @@ use k8s_openapi::{
 };
 use serde::Deserialize;
 
-use super::watch::Indexed;
+use super::watch::Cached;
 use crate::{
     children::INDEX_COPIES,
     names::{WORKER_CONTAINER, index_room},
@@ -46,7 +46,7 @@ pub(crate) enum Trouble {
     Running,
 }
 
-impl Indexed for WorkerPod {}
+impl Cached for WorkerPod {}
 
 impl WorkerPod {
     pub(crate) fn name(&self) -> &str {
