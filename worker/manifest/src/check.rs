@@ -6,14 +6,14 @@ use std::{
 };
 
 use hookgate_crds::{Mode, PolicyRule, SECRET_LABEL};
-use hookgate_policy::{Policy, Problem, ProblemKind, ValidationCache, check_exception, check_index, suggestion};
+use hookgate_policy::{Policy, Problem, ProblemKind, ValidationCache, check_exception, check_index};
 use jiff::Timestamp;
 use serde::Serialize;
 
 use crate::{
     Diagnostic, Errors, Manifests, ObjectId, ObjectKind, RuleHistory, Server, Skipped, Source, load,
     manifests::Entry,
-    secrets::{Purpose, data_size},
+    secrets::{Purpose, data_size, did_you_mean},
 };
 
 /// The most that etcd stores by default.
@@ -101,7 +101,7 @@ pub fn check(sources: &[Source]) -> Result<Report, Errors> {
     checker.sizes();
     checker.secret_refs();
     checker.indexes();
-    checker.exceptions();
+    checker.inline_exceptions();
     checker.policy_exceptions();
     let mut endpoints = checker.endpoints().map_err(Errors::one)?;
     let Checker { history, mut problems, .. } = checker;
@@ -176,7 +176,7 @@ impl Checker<'_> {
         }
     }
 
-    fn exceptions(&mut self) {
+    fn inline_exceptions(&mut self) {
         let now = Timestamp::now();
         for rule in &self.manifests.rules {
             let ends = rule.spec.except.iter().map(|exception| exception.until).enumerate();
@@ -186,7 +186,7 @@ impl Checker<'_> {
         }
     }
 
-    /// An expired one gets not even a warning, so that the passing of time never fails a pipeline.
+    /// An expired one gets no warning, so that the passing of time never fails a pipeline.
     fn policy_exceptions(&mut self) {
         let (manifests, now) = (self.manifests, Timestamp::now());
         for exception in manifests.exceptions.iter().filter(|exception| !exception.spec.has_expired(now)) {
@@ -196,8 +196,7 @@ impl Checker<'_> {
             let known = || manifests.names(ObjectKind::PolicyRule, &id.namespace);
             for (index, name) in exception.spec.rules.iter().enumerate() {
                 if known().all(|known| known != name) {
-                    let advice =
-                        suggestion(name, known()).map(|it| format!("; did you mean {it:?}?")).unwrap_or_default();
+                    let advice = did_you_mean(name, known());
                     let message = format!("no PolicyRule {name} of its namespace is among the files{advice}");
                     self.warn(&id, &format!("spec.rules[{index}]"), message);
                 }

@@ -43,9 +43,9 @@ impl Server<'_> {
         by_name.filter(|(name, _)| named.contains(name.as_str())).collect()
     }
 
-    /// What the files can tell of a dependency, and then what the caller can.
+    /// Checks a dependency against the files, and then asks the caller.
     pub(crate) fn has(&self, dependency: &Dependency) -> Result<(), SecretError> {
-        // Only an endpoint that is meant for a cluster has nothing but its spec.
+        // `serve` can also get its database and groups from flags. In a cluster, only the spec can give them.
         let is_for_cluster = self.purpose == Purpose::Checking && !self.id.name.is_empty();
         let lacks = |why: &str| Err(SecretError::Invalid(why.to_owned()));
         match dependency {

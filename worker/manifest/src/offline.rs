@@ -29,7 +29,7 @@ impl Manifests {
     /// The same, with the members of some groups.
     pub fn offline_with(&self, groups: &Groups) -> Result<Offline, Errors> {
         let server = self.only_server(Purpose::Offline).map_err(Errors::one)?;
-        // No stand-in will do for an index's key.
+        // An index needs its real key.
         let real =
             |namespace: &str, name: &str| Lookup { manifests: self, purpose: Purpose::Serving }.get(namespace, name);
         let (indexes, index_problems) = resolve_indexes(&server.id.namespace, &server.indexes(), &real, None);

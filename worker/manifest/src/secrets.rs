@@ -106,7 +106,7 @@ impl Lookup<'_> {
     }
 }
 
-/// A value that passes for every use of its type. Of a token, the database asks the most.
+/// A value that is valid for every use of its type. A token is a PostgreSQL URL, since the database takes no other.
 fn stand_in(kind: SecretType) -> Result<SecretValue, String> {
     let prefix = if kind == SecretType::Token { "postgres://" } else { "whsec_" };
     read_secret(kind, format!("{prefix}{}", "A".repeat(32)).as_bytes())

@@ -1,4 +1,4 @@
-//! The operator's part, played on files: the same resolution, and so the same holds on a broken edit.
+//! Resolves files into keys and rules as the operator does, so a broken edit keeps the last good state here too.
 
 use std::{
     collections::{BTreeMap, HashMap},

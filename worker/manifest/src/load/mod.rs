@@ -23,7 +23,7 @@ use crate::{
 /// More would only bury the first ones.
 const MAX_PROBLEMS_PER_DOCUMENT: usize = 50;
 
-/// A document that is none of Hookgate's business.
+/// A document that is not one of Hookgate's resources.
 #[derive(Clone, Debug, Serialize)]
 pub struct Skipped {
     /// Its file.

@@ -14,7 +14,7 @@ In a cluster, `kubectl explain policyrule.spec` shows the same descriptions. To 
 [Writing rules](rules.md) and [Endpoints](endpoints.md).
 
 A null is the same as an absent field. Unless its row says otherwise, a text holds up to 4,096 characters, and a list or a map
-up to 1,024 items. A duration is written `500ms`, `4s` or `1h30m`, and a time `2027-03-01T00:00:00Z`.
+up to 1,024 items. A duration is written `500ms`, `4s`, `1h30m` or `90d`, and a time `2027-03-01T00:00:00Z`.
 ";
 
 /// Fields that are Kubernetes' own, and which its manual describes better.
@@ -104,7 +104,9 @@ impl<'a> Tables<'a> {
     }
 
     fn link(&mut self, path: &str, object: &'a Value) -> String {
-        let (path, label) = if object["properties"]["notIn"].is_object() { ("set", "set") } else { (path, "object") };
+        // `sendsTo` has one more field than a set, and so gets a table of its own.
+        let is_set = object["properties"]["notIn"].is_object() && !path.ends_with(".sendsTo");
+        let (path, label) = if is_set { ("set", "set") } else { (path, "object") };
         let known = self.known.iter().find(|(_, other)| other["properties"] == object["properties"]);
         let path = known.map(|(path, _)| path.clone()).unwrap_or_else(|| {
             self.known.push((path.to_owned(), object));
