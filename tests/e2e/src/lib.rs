@@ -13,7 +13,6 @@ mod lab;
 pub mod monitoring;
 mod namespace;
 mod program;
-mod s3;
 mod wait;
 
 use std::path::{Path, PathBuf};
@@ -26,7 +25,6 @@ pub use endpoint::{CARD, Endpoint, card_rule};
 pub use lab::{Lab, image_values};
 pub use namespace::{Namespace, condition};
 pub use program::{Background, Output, Program};
-pub use s3::S3Server;
 pub use wait::{block_on, eventually, eventually_within, until};
 
 /// A path in the repository.

@@ -2,7 +2,8 @@
 
 use std::fs;
 
-use hookgate_e2e::{CARD, Lab, Program, S3Server, condition, eventually, monitoring::Prometheus, until};
+use hookgate_e2e::{CARD, HOST, Lab, Program, condition, eventually, monitoring::Prometheus, until};
+use hookgate_test_s3::S3Server;
 use serde_json::json;
 
 use super::{Length, Stage, name};
@@ -33,7 +34,7 @@ fn build(store: &S3Server, key: &str, rows: usize) {
 
 pub(crate) fn refreshes_and_an_outage(length: Length) {
     let lab = Lab::alone("indexes", "--set replicas=1");
-    let (mut store, key) = (S3Server::with_bucket("security"), new_key());
+    let (mut store, key) = (S3Server::with_bucket("security", HOST), new_key());
     build(&store, &key, 100);
     let stage = Stage::new(&lab, length, json!({}));
     let denials = |number| stage.endpoint.judge_on_every_pod(&row(number)).iter().filter(|it| it.is_deny()).count();
