@@ -16,6 +16,11 @@ pub fn card_rule() -> Value {
     json!({"match": {"content": [{"detectors": ["payment-card"]}]}})
 }
 
+/// The spec of a rule that denies one term.
+pub fn term_rule(term: &str) -> Value {
+    json!({"match": {"content": [{"terms": [term]}]}})
+}
+
 /// A HookEndpoint and its signing secret.
 pub struct Endpoint<'a> {
     /// Its name.

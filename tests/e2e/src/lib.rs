@@ -21,9 +21,9 @@ pub use checkout::Checkout;
 pub use cluster::{Cluster, FrozenApiServer, HOST, SecondCluster, crash, image, next_image, released, released_image};
 pub use database::TrialDatabase;
 pub use drills::{Drills, show_row};
-pub use endpoint::{CARD, Endpoint, card_rule};
+pub use endpoint::{CARD, Endpoint, card_rule, term_rule};
 pub use lab::{Lab, image_values};
-pub use namespace::{Namespace, condition};
+pub use namespace::{Namespace, condition, manifest, name};
 pub use program::{Background, Output, Program};
 pub use wait::{block_on, eventually, eventually_within, until};
 

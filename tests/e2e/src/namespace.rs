@@ -18,6 +18,16 @@ pub fn condition<'a>(object: &'a Value, kind: &str) -> &'a Value {
     conditions.find(|condition| condition["type"] == kind).unwrap_or(&Value::Null)
 }
 
+/// An object's name.
+pub fn name(object: &Value) -> String {
+    object["metadata"]["name"].as_str().expect("a name").to_owned()
+}
+
+/// One of Hookgate's resources.
+pub fn manifest(kind: &str, name: &str, spec: Value) -> Value {
+    json!({"apiVersion": hookgate_crds::API_VERSION, "kind": kind, "metadata": {"name": name}, "spec": spec})
+}
+
 impl Namespace {
     /// Creates it.
     pub fn create(cluster: Cluster, name: &str) -> Self {
@@ -74,9 +84,7 @@ impl Namespace {
     /// Applies one of Hookgate's resources.
     #[track_caller]
     pub fn resource(&self, kind: &str, name: &str, spec: Value) {
-        self.apply(
-            json!({"apiVersion": "hookgate.dev/v1alpha1", "kind": kind, "metadata": {"name": name}, "spec": spec}),
-        );
+        self.apply(manifest(kind, name, spec));
     }
 
     /// Applies a PolicyRule.

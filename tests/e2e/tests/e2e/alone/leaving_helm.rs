@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use hookgate_caller::Plan;
-use hookgate_e2e::{CARD, Drills, Endpoint, Lab, Program, eventually};
+use hookgate_e2e::{CARD, Drills, Endpoint, Lab, Program, eventually, manifest};
 use hookgate_protocol::Verdict;
 use serde_json::{Value, json};
 
@@ -51,7 +51,7 @@ fn an_endpoint_moves_from_its_chart_to_git_and_loses_nothing() {
     let hook = git.iter().position(|object| object["kind"] == "HookEndpoint").unwrap();
     git[hook]["spec"]["audit"] = json!({"fingerprintKeyRef": "claude-fingerprint"});
     let spec = json!({"type": "Token", "secret": {"name": "claude-fingerprint", "key": "value"}});
-    git.push(json!({"apiVersion": hookgate_crds::API_VERSION, "kind": "SecretRef", "metadata": {"name": "claude-fingerprint"}, "spec": spec}));
+    git.push(manifest("SecretRef", "claude-fingerprint", spec));
     let sync = |git: &[Value]| {
         let list = json!({"apiVersion": "v1", "kind": "List", "items": git}).to_string();
         Program::new("hookgate").args("check -").stdin(&list).run();

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use hookgate_e2e::{CARD, Endpoint, Lab, Program, repository, until};
+use hookgate_e2e::{CARD, Endpoint, Lab, Program, manifest, repository, until};
 use serde_json::{Value, json};
 
 /// Two small pods, so that this fits beside other tests.
@@ -20,7 +20,7 @@ fn a_rejected_rule_fails_helms_wait() {
     fs::write(chart.path().join("Chart.yaml"), "{apiVersion: v2, name: policy, version: 1.0.0}").unwrap();
     let release = |name: &str, content: Value| {
         let spec = json!({"match": {"content": [content]}});
-        let rule = json!({"apiVersion": "hookgate.dev/v1alpha1", "kind": "PolicyRule", "metadata": {"name": name}, "spec": spec});
+        let rule = manifest("PolicyRule", name, spec);
         fs::write(chart.path().join("templates/rule.yaml"), serde_saphyr::to_string(&rule).unwrap()).unwrap();
         lab.helm(&format!("upgrade --install {name} --wait --timeout 60s")).arg(chart.path())
     };

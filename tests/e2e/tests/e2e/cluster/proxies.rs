@@ -6,7 +6,7 @@ use std::{
     path::Path,
 };
 
-use hookgate_e2e::{Background, Cluster, Endpoint, Lab, Program, repository, until};
+use hookgate_e2e::{Background, Cluster, Endpoint, Lab, Program, name, repository, until};
 use serde_json::{Value, json};
 
 const HOST: &str = "hooks.example.com";
@@ -76,10 +76,6 @@ impl Front {
             assert_eq!(drill.wait(), Some(0), "{}", drill.log());
         }
     }
-}
-
-fn name(object: &Value) -> &str {
-    object["metadata"]["name"].as_str().unwrap()
 }
 
 /// An endpoint behind an ingress class of the test's own, which is named after its namespace.

@@ -2,11 +2,11 @@
 
 use std::fs;
 
-use hookgate_e2e::{CARD, HOST, Lab, Program, condition, eventually, monitoring::Prometheus, until};
+use hookgate_e2e::{CARD, HOST, Lab, Program, condition, eventually, monitoring::Prometheus, name, until};
 use hookgate_test_s3::S3Server;
 use serde_json::json;
 
-use super::{Length, Stage, name};
+use super::{Length, Stage};
 
 const URL: &str = "s3://security/customers.hgx";
 const INDEX: &str = "dataindex/customers";

@@ -14,7 +14,7 @@ pub(crate) mod upgrade;
 use std::time::Duration;
 
 use hookgate_caller::{Plan, Target};
-use hookgate_e2e::{Drills, Endpoint, Lab, until};
+use hookgate_e2e::{Drills, Endpoint, Lab, name, term_rule, until};
 use serde_json::{Value, json};
 
 /// How hard and how long a fault is tried.
@@ -94,7 +94,7 @@ impl<'a> Stage<'a> {
 
     /// Applies a rule that denies one word.
     fn ban(&self, word: &str) {
-        self.lab.rule("banned", json!({"match": {"content": [{"terms": [word]}]}}));
+        self.lab.rule("banned", term_rule(word));
     }
 
     /// Waits until status says that the ban is in force, and holds it to that.
@@ -104,10 +104,6 @@ impl<'a> Stage<'a> {
         self.endpoint.wait_ready();
         assert!(self.endpoint.judge_on_every_pod(word).iter().all(|verdict| verdict.is_deny()), "Ready came too soon");
     }
-}
-
-fn name(object: &Value) -> String {
-    object["metadata"]["name"].as_str().expect("a name").to_owned()
 }
 
 fn restarts(pod: &Value) -> u64 {

@@ -1,9 +1,9 @@
 //! Nodes are drained, and workers evicted or killed.
 
-use hookgate_e2e::{Lab, Program, crash, until};
+use hookgate_e2e::{Lab, Program, crash, name, until};
 use serde_json::{Value, json};
 
-use super::{Length, Stage, name, restarts};
+use super::{Length, Stage, restarts};
 
 pub(crate) fn drain_eviction_and_kill(length: Length) {
     let lab = Lab::alone("nodes", "");

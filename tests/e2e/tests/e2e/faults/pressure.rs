@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use hookgate_bench::pressure;
 use hookgate_caller::Http;
-use hookgate_e2e::Lab;
+use hookgate_e2e::{Lab, name};
 use serde_json::json;
 
-use super::{Length, Stage, name, restarts};
+use super::{Length, Stage, restarts};
 
 pub(crate) fn in_512_mib() {
     let lab = Lab::alone("pressure", "--set replicas=1");

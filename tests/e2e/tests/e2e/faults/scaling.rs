@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use hookgate_caller::Plan;
-use hookgate_e2e::{Drills, Lab, eventually_within, until};
+use hookgate_e2e::{Drills, Lab, eventually_within, name, until};
 use serde_json::json;
 
-use super::{Length, Stage, name};
+use super::{Length, Stage};
 
 const PATIENCE: Duration = Duration::from_secs(20 * 60);
 

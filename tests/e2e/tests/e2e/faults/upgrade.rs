@@ -1,10 +1,10 @@
 //! From the last release to this checkout, and back.
 
-use hookgate_e2e::{CARD, Endpoint, Lab, eventually, image, image_values, released, released_image, until};
+use hookgate_e2e::{CARD, Endpoint, Lab, eventually, image, image_values, name, released, released_image, until};
 use hookgate_protocol::Verdict;
 use serde_json::{Value, json};
 
-use super::{Length, Stage, name, restarts};
+use super::{Length, Stage, restarts};
 
 const SIGNING: &str = "secretref/main-signing";
 const CODE_NAME: &str = "Project Heron";

@@ -8,7 +8,7 @@ use std::{
 };
 
 use hookgate_caller::{Caller, frames};
-use hookgate_e2e::{Endpoint, Lab, block_on, eventually, eventually_within, until};
+use hookgate_e2e::{Endpoint, Lab, block_on, eventually, eventually_within, manifest, until};
 use serde_json::{Value, json};
 
 const EDITS: usize = 200;
@@ -33,7 +33,7 @@ fn rule(index: usize) -> Value {
         "except": [{"match": {"emails": {"in": [format!("*@team{index}.example.com")]}}, "reason": "the owners"}],
         "tests": [{"text": text, "expect": "Deny"}],
     });
-    json!({"apiVersion": "hookgate.dev/v1alpha1", "kind": "PolicyRule", "metadata": {"name": format!("rule-{index}")}, "spec": spec})
+    manifest("PolicyRule", &format!("rule-{index}"), spec)
 }
 
 fn grow(lab: &Lab, rules: std::ops::Range<usize>) {

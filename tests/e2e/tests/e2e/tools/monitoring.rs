@@ -2,7 +2,7 @@
 
 use std::{fs, net::TcpListener};
 
-use hookgate_e2e::{Program, monitoring, repository, until};
+use hookgate_e2e::{Program, manifest, monitoring, repository, until};
 use hookgate_protocol::SigningKey;
 use serde_json::{Value, json};
 
@@ -66,7 +66,7 @@ fn every_query_about_workers_has_data_after_a_drill() {
     let home = tempfile::tempdir().unwrap();
     let except = json!([{"match": {"emails": {"in": ["a@example.com"]}}, "until": "2999-01-01T00:00:00Z"}]);
     let spec = json!({"match": {"content": [{"detectors": ["payment-card", "secret/*"]}]}, "except": except});
-    let rule = json!({"apiVersion": hookgate_crds::API_VERSION, "kind": "PolicyRule", "metadata": {"name": "a"}, "spec": spec});
+    let rule = manifest("PolicyRule", "a", spec);
     fs::write(home.path().join("rule.json"), rule.to_string()).unwrap();
     let [frames, admin] =
         [(); 2].map(|()| TcpListener::bind("127.0.0.1:0").unwrap()).map(|it| it.local_addr().unwrap());

@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use hookgate_e2e::{CARD, Lab, card_rule, until};
+use hookgate_e2e::{CARD, Lab, card_rule, term_rule, until};
 use jiff::Timestamp;
 use serde_json::json;
 
-use super::{banning, message, progress};
+use super::{message, progress};
 
 const OBJECT: &str = "policyexception/tester";
 
@@ -14,7 +14,7 @@ const OBJECT: &str = "policyexception/tester";
 fn an_exception_applies_on_every_pod_until_it_is_invalid_deleted_or_expired() {
     let lab = Lab::new("exceptions");
     lab.rule("cards", card_rule());
-    lab.rule("names", banning("heron"));
+    lab.rule("names", term_rule("heron"));
     let endpoint = lab.endpoint("main", json!({}));
     let denials = |text| Vec::from_iter(endpoint.judge_on_every_pod(text).iter().map(|verdict| verdict.is_deny()));
     let grant = |time: Duration| {

@@ -2,7 +2,7 @@
 
 use std::{io::Read, net::TcpStream, time::Duration};
 
-use hookgate_e2e::{Endpoint, Lab, Namespace, block_on, until};
+use hookgate_e2e::{Endpoint, Lab, Namespace, block_on, term_rule, until};
 use hookgate_sync::{BundlesClient, Hello, Report, TOKEN_AUDIENCE, report::Body};
 use serde_json::json;
 use tokio_stream::StreamExt;
@@ -11,7 +11,7 @@ use tonic::{
     transport::{Certificate, Channel, ClientTlsConfig},
 };
 
-use super::{banning, denies, message, one_pod};
+use super::{denies, message, one_pod};
 
 #[test]
 fn nobody_gets_or_changes_what_is_not_theirs() {
@@ -25,7 +25,7 @@ fn nobody_gets_or_changes_what_is_not_theirs() {
     });
     lab.install_operator("charts/hookgate", &format!("--set-json {values}"));
     for (namespace, term) in [(&*lab, "own"), (&security, "shared"), (&other, "foreign"), (&unwatched, "unseen")] {
-        namespace.rule(term, banning(term));
+        namespace.rule(term, term_rule(term));
     }
     let neighbour = lab.apply_endpoint("neighbour", one_pod(json!({})));
     let main = lab.endpoint("main", one_pod(json!({"rules": {"namespaceSelector": {}}})));
@@ -50,7 +50,7 @@ fn unreadable_namespace(lab: &Lab, security: &Namespace, main: &Endpoint, neighb
     until("the right to be gone", || security.kubectl(&can_read).output().stdout.trim() == "no");
     lab.kubectl("delete pods -l app.kubernetes.io/component=operator").run();
 
-    lab.rule("own", banning("later"));
+    lab.rule("own", term_rule("later"));
     until("a new leader to serve what it can read", || denies(neighbour, "later"));
     assert!(message(&lab.wait_reason(&main.object(), "ApiError"), "Ready").contains(&security.name));
     assert!(denies(main, "shared"), "rules that cannot be read are not taken for deleted");

@@ -8,7 +8,7 @@ mod recovery;
 mod rest;
 mod rules;
 
-use hookgate_e2e::{Endpoint, condition};
+use hookgate_e2e::{Endpoint, condition, manifest, term_rule};
 use serde_json::{Value, json};
 
 /// An endpoint's overrides, for a test that needs only one pod.
@@ -18,16 +18,9 @@ fn one_pod(mut overrides: Value) -> Value {
     overrides
 }
 
-fn banning(term: &str) -> Value {
-    json!({"match": {"content": [{"terms": [term]}]}})
-}
-
 /// A manifest of rules, of which `rule-7` bans `term7`.
 fn many_rules(count: usize) -> String {
-    let rule = |index| {
-        let (metadata, spec) = (json!({"name": format!("rule-{index}")}), banning(&format!("term{index}")));
-        json!({"apiVersion": "hookgate.dev/v1alpha1", "kind": "PolicyRule", "metadata": metadata, "spec": spec})
-    };
+    let rule = |index| manifest("PolicyRule", &format!("rule-{index}"), term_rule(&format!("term{index}")));
     json!({"apiVersion": "v1", "kind": "List", "items": (0..count).map(rule).collect::<Value>()}).to_string()
 }
 

@@ -1,11 +1,11 @@
 //! What happens to the bundle Secret and other children while no operator runs.
 
 use base64::{Engine, prelude::BASE64_STANDARD};
-use hookgate_e2e::{CARD, Endpoint, Lab, card_rule, until};
+use hookgate_e2e::{CARD, Endpoint, Lab, card_rule, term_rule, until};
 use hookgate_sync::Part;
 use serde_json::json;
 
-use super::{banning, denies, message, one_pod, progress};
+use super::{denies, message, one_pod, progress};
 
 fn while_down(lab: &Lab, mischief: impl FnOnce()) {
     lab.kubectl("scale deployment/hookgate-operator --replicas 0").run();
@@ -18,10 +18,10 @@ fn while_down(lab: &Lab, mischief: impl FnOnce()) {
 fn last_good_state_outlives_the_operator_and_its_secret() {
     let lab = Lab::new("recovery");
     lab.rule("cards", card_rule());
-    lab.rule("names", banning("first"));
+    lab.rule("names", term_rule("first"));
     let endpoint = lab.endpoint("main", one_pod(json!({})));
     let ban = |term| {
-        lab.rule("names", banning(term));
+        lab.rule("names", term_rule(term));
         lab.wait_ready("policyrule/names");
         assert!(denies(&endpoint, term));
     };
@@ -32,7 +32,7 @@ fn last_good_state_outlives_the_operator_and_its_secret() {
     // As after a restore of etcd: the stored sequence is behind the worker's, and the resources match the stored part.
     while_down(&lab, || {
         lab.patch("secret/main-bundle", json!({"data": backup}));
-        lab.rule("names", banning("first"));
+        lab.rule("names", term_rule("first"));
     });
     until("the worker to go back with the cluster", || denies(&endpoint, "first") && !denies(&endpoint, "second"));
 
@@ -55,7 +55,7 @@ fn last_good_state_outlives_the_operator_and_its_secret() {
     // The pod's token dies with its account, and the kubelet would renew it only minutes later.
     while_down(&lab, || drop(lab.kubectl("delete serviceaccount/main").run()));
     until("the pod to be replaced", || endpoint.pods().iter().all(|pod| pod["metadata"]["uid"] != first_pod));
-    lab.rule("names", banning("fourth"));
+    lab.rule("names", term_rule("fourth"));
     lab.wait_ready("policyrule/names");
     assert!(endpoint.judge_on_every_pod("fourth")[0].is_deny());
 
@@ -69,7 +69,7 @@ fn last_good_state_outlives_the_operator_and_its_secret() {
 #[test]
 fn a_part_from_a_later_operator_stalls_its_half_until_it_is_given_up() {
     let lab = Lab::new("rollback");
-    lab.rule("names", banning("first"));
+    lab.rule("names", term_rule("first"));
     let endpoint = lab.endpoint("main", one_pod(json!({})));
     let stored = || lab.get("secret/main-bundle")["data"]["rules"].as_str().unwrap().to_owned();
     let part = Part::from_stored(&BASE64_STANDARD.decode(stored()).unwrap()).unwrap();
@@ -77,7 +77,7 @@ fn a_part_from_a_later_operator_stalls_its_half_until_it_is_given_up() {
 
     while_down(&lab, || {
         lab.patch("secret/main-bundle", json!({"data": {"rules": later}}));
-        lab.rule("names", banning("second"));
+        lab.rule("names", term_rule("second"));
     });
     let stalled = lab.wait_reason("hookendpoint/main", "BundleUnreadable");
     assert!(progress(&stalled) == "Stalled" && message(&stalled, "Ready").contains("format 2"), "{stalled}");

@@ -1,9 +1,9 @@
 //! At rest, the operator writes nothing but its Lease.
 
-use hookgate_e2e::{Lab, until};
+use hookgate_e2e::{Lab, term_rule, until};
 use serde_json::json;
 
-use super::{banning, many_rules, one_pod};
+use super::{many_rules, one_pod};
 
 /// The requests to change an object of a kind, by the operator's own count, which includes those that changed nothing.
 fn writes(metrics: &str, kind: impl Fn(&str) -> bool) -> u64 {
@@ -38,7 +38,7 @@ fn a_hundred_rules_cause_no_writes_at_rest_and_one_edit_rewrites_one_status() {
     });
 
     let before = rule_versions();
-    lab.rule("rule-7", banning("other"));
+    lab.rule("rule-7", term_rule("other"));
     lab.wait_ready("policyrule/rule-7");
     lab.wait_ready("hookendpoint/main");
     assert_eq!(before.split(' ').zip(rule_versions().split(' ')).filter(|(old, new)| old != new).count(), 1);

@@ -5,10 +5,10 @@ use std::{
     time::{Duration, Instant},
 };
 
-use hookgate_e2e::{CARD, Endpoint, Lab, card_rule, condition, eventually, until};
+use hookgate_e2e::{CARD, Endpoint, Lab, card_rule, condition, eventually, manifest, term_rule, until};
 use serde_json::{Value, json};
 
-use super::{banning, denies, many_rules, message, one_pod, progress};
+use super::{denies, many_rules, message, one_pod, progress};
 
 #[test]
 fn a_broken_change_never_weakens_what_runs() {
@@ -29,7 +29,7 @@ fn invalid_revisions(lab: &Lab, endpoint: &Endpoint) {
     let stalled = r#"get policyrule/cards -o jsonpath={.status.conditions[?(@.type=="Stalled")].message}"#;
     for (change, expected) in [
         (json!({"match": {"content": [{"detectors": ["payment-crad"]}]}}), "spec.match.content[0].detectors[0]"),
-        (json!({"match": banning("other")["match"], "tests": [{"text": CARD, "expect": "Deny"}]}), "spec.tests[0]"),
+        (json!({"match": term_rule("other")["match"], "tests": [{"text": CARD, "expect": "Deny"}]}), "spec.tests[0]"),
         (json!({"tests": [{"frame": deep, "expect": "Deny"}]}), "levels deep"),
     ] {
         lab.patch("policyrule/cards", json!({"spec": change}));
@@ -39,7 +39,7 @@ fn invalid_revisions(lab: &Lab, endpoint: &Endpoint) {
         assert!(denies(endpoint, CARD));
     }
     assert_eq!(lab.wait_event("cards", "InvalidRule")["type"], "Warning");
-    lab.rule("names", banning("bluebird"));
+    lab.rule("names", term_rule("bluebird"));
     lab.wait_ready("policyrule/names");
     assert!(denies(endpoint, "bluebird"), "other rules go on");
     lab.wait_ready("hookendpoint/main");
@@ -51,7 +51,7 @@ fn invalid_revisions(lab: &Lab, endpoint: &Endpoint) {
 
 fn replaced_by_force(lab: &Lab, endpoint: &Endpoint) {
     let spec = json!({"match": {"content": [{"patterns": ["bluebird("]}]}});
-    let broken = json!({"apiVersion": "hookgate.dev/v1alpha1", "kind": "PolicyRule", "metadata": {"name": "names"}, "spec": spec});
+    let broken = manifest("PolicyRule", "names", spec);
     let started = Instant::now();
     lab.kubectl("replace --force -f -").stdin(broken.to_string()).run();
     let recreated = lab.wait_reason("policyrule/names", "InvalidRule");
@@ -59,7 +59,7 @@ fn replaced_by_force(lab: &Lab, endpoint: &Endpoint) {
     // On a machine so slow that the rule may have been gone for longer than its grace, either verdict is right.
     let is_past_grace = started.elapsed() >= Duration::from_secs(5);
     assert!(denies(endpoint, "bluebird") || is_past_grace, "a rule that is deleted and created again never lapses");
-    lab.rule("names", banning("bluebird"));
+    lab.rule("names", term_rule("bluebird"));
     lab.wait_ready("policyrule/names");
 }
 
@@ -83,7 +83,7 @@ fn no_rule_lapses_while_three_hundred_are_replaced_by_force() {
 fn a_rule_that_nothing_selects_ends_helms_wait() {
     let lab = Lab::new("unselected");
     let chart = tempfile::tempdir().unwrap();
-    let rule = json!({"apiVersion": "hookgate.dev/v1alpha1", "kind": "PolicyRule", "metadata": {"name": "cards"}, "spec": card_rule()});
+    let rule = manifest("PolicyRule", "cards", card_rule());
     fs::create_dir(chart.path().join("templates")).unwrap();
     fs::write(chart.path().join("Chart.yaml"), "{apiVersion: v2, name: policy, version: 1.0.0}").unwrap();
     fs::write(chart.path().join("templates/rule.yaml"), serde_saphyr::to_string(&rule).unwrap()).unwrap();
@@ -134,7 +134,7 @@ fn holds(lab: &Lab, endpoint: &Endpoint) {
     lab.kubectl("delete policyrule/names").run();
     lab.wait_condition("hookendpoint/main", "RulesHeld", "True");
     assert!(denies(endpoint, "bluebird"), "a rename with a typo");
-    lab.rule("renamed", banning("nightjar"));
+    lab.rule("renamed", term_rule("nightjar"));
     lab.wait_ready("policyrule/renamed");
     assert!(denies(endpoint, "nightjar") && !denies(endpoint, "bluebird"));
 
