@@ -31,6 +31,7 @@ spec:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true
             capabilities: {drop: [ALL]}
+        # It logs each user with the addresses that they open, which hold what they searched for.
         - name: oauth2-proxy
           image: quay.io/oauth2-proxy/oauth2-proxy:v7.15.1
           args:
@@ -42,6 +43,7 @@ spec:
             - --email-domain=*
             - --code-challenge-method=S256
             - --cookie-samesite=lax
+            # Someone who leaves the group keeps their access for up to this long.
             - --cookie-expire=8h
             - --skip-provider-button
             - --http-address=0.0.0.0:4180

@@ -14,3 +14,12 @@ fn the_api_server_and_check_accept_the_cloud_values() {
         Program::new("hookgate").args("check -").stdin(manifests).run();
     }
 }
+
+#[test]
+fn the_api_server_accepts_the_shared_console_as_a_restricted_pod() {
+    let lab = Lab::without_operator("sso");
+    // Pod Security only warns about a Deployment whose pods it would refuse.
+    let apply = lab.kubectl("apply --dry-run=server --validate=strict --warnings-as-errors -f");
+    let accepted = apply.arg(repository("docs/examples/console-sso.yaml")).run();
+    assert!(accepted.contains("deployment.apps/shared-console created"), "{accepted}");
+}
