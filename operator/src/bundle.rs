@@ -245,6 +245,16 @@ mod tests {
     }
 
     #[test]
+    fn an_overlap_of_weeks_is_stored_so_that_the_last_release_reads_it() {
+        let mut part = KeysPart::default();
+        part.keys.overlap = hookgate_crds::Duration::from_days(14);
+        let stored = serde_json::json!(part);
+        let as_released: jiff::SignedDuration = stored["keys"]["overlap"].as_str().unwrap().parse().unwrap();
+        assert_eq!(as_released.as_hours(), 14 * 24);
+        assert_eq!(serde_json::from_value::<KeysPart>(stored).unwrap(), part);
+    }
+
+    #[test]
     fn versions_only_go_up() {
         let mut bundle = with_rules(part::<RulesPart>("ours", 5));
         let at = |millis| Timestamp::from_millisecond(millis).unwrap();

@@ -8,7 +8,7 @@
 
 use hookgate_crds::{Duration, Rotation};
 use jiff::{SignedDuration, Timestamp};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 use super::Hidden;
 
@@ -25,9 +25,15 @@ pub struct Keys {
     /// What it held before, newest first.
     pub previous: Vec<PreviousKey>,
     /// How long a previous key outlives its replacement's first frame.
+    #[serde(serialize_with = "in_milliseconds")]
     pub overlap: Duration,
     /// The rotation window that the SecretRef asks for.
     pub window: Option<Window>,
+}
+
+/// A long duration is otherwise written in days, which version 1 of the bundle does not have here.
+fn in_milliseconds<S: Serializer>(duration: &Duration, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(&format_args!("{}ms", duration.0.as_millis()))
 }
 
 /// A signing key.
