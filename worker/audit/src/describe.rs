@@ -24,8 +24,6 @@ pub struct Answered<'a> {
     pub reference_id: &'a str,
     /// What was answered.
     pub verdict: &'a Verdict,
-    /// Whether another server was asked for it. That server's reason may quote the frame, so it is not recorded.
-    pub was_forwarded: bool,
     /// Why.
     pub judgement: &'a Judgement,
     /// The digest of the rules that ran.
@@ -75,10 +73,7 @@ impl<'a> Answered<'a> {
             reference_id: self.reference_id.into(),
             verdict: self.action(),
             shadow_verdict: action(self.verdict.is_deny() || self.judgement.would_deny()),
-            deny_reason: match self.verdict {
-                Verdict::Deny { deny_reason, .. } if !self.was_forwarded => text(deny_reason),
-                _ => None,
-            },
+            deny_reason: self.judgement.reason_for_record(self.reference_id).map(Text::from),
             event: text(&envelope.event),
             tenant_id: text(&envelope.tenant_id),
             actor_id: text(&envelope.actor_id),

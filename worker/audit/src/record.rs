@@ -46,7 +46,7 @@ pub struct Record<'a> {
     /// What would have been answered with nothing in Shadow.
     #[serde(with = "lower_case")]
     pub shadow_verdict: Outcome,
-    /// What the person read, unless another server worded it.
+    /// What the person read, unless another server worded it. Found values and the release code are masked.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub deny_reason: Option<Text<'a>>,
     /// The frame's `type`.

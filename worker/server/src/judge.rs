@@ -28,10 +28,9 @@ use crate::{
 /// Judges a frame and sees to its record.
 pub(crate) async fn decide(worker: &Arc<Worker>, frame: AuthenticFrame) -> Verdict {
     let frame = Arc::new(frame);
-    let mut was_forwarded = false;
     let (mut judgement, mut shadow) =
-        or_on_error(&frame.rules.policy, frame.settings(), pin!(judge(worker, &frame, &mut was_forwarded))).await;
-    let answer = Answer::new(&frame, &judgement, was_forwarded);
+        or_on_error(&frame.rules.policy, frame.settings(), pin!(judge(worker, &frame))).await;
+    let answer = Answer::new(&frame, &judgement);
     shadow.take_if(|round| shadow::run_if_quick(worker, &frame, round, &mut judgement));
     if shadow.is_none() && judgement.questions.is_empty() {
         remember(worker, &judgement);
@@ -68,7 +67,7 @@ async fn or_on_error(policy: &Policy, settings: &Settings, judging: impl Future<
 }
 
 /// Everything that the verdict waits for.
-async fn judge(worker: &Arc<Worker>, frame: &Arc<AuthenticFrame>, was_forwarded: &mut bool) -> Decided {
+async fn judge(worker: &Arc<Worker>, frame: &Arc<AuthenticFrame>) -> Decided {
     let (mut judgement, mut shadow) = run_rules(worker, frame, None).await;
     let mut wait = Wait { calls: &worker.calls, left: worker.limits.database_wait, deadline: frame.work_ends() };
     // Without the memory the first judgement stands, in which the rules that needed it have failed.
@@ -83,7 +82,6 @@ async fn judge(worker: &Arc<Worker>, frame: &Arc<AuthenticFrame>, was_forwarded:
     worker.releases.settle(&worker.recorder, frame, &mut judgement, &mut wait).await;
     judgement.drop_needless_questions();
     let blocking: Vec<_> = judgement.questions.extract_if(.., |question| question.blocking).collect();
-    *was_forwarded = !blocking.is_empty();
     ask(worker, frame, blocking, &mut judgement).await;
     (judgement, shadow)
 }
@@ -127,15 +125,14 @@ async fn ask(worker: &Worker, frame: &AuthenticFrame, questions: Vec<Question>, 
 /// What the caller was told, and how long that took.
 struct Answer {
     verdict: Verdict,
-    was_forwarded: bool,
     reference: String,
     duration: Duration,
 }
 
 impl Answer {
-    fn new(frame: &AuthenticFrame, judgement: &Judgement, was_forwarded: bool) -> Self {
+    fn new(frame: &AuthenticFrame, judgement: &Judgement) -> Self {
         let reference = reference_id(frame.stamp.id());
-        Self { verdict: judgement.verdict(&reference), was_forwarded, reference, duration: frame.started.elapsed() }
+        Self { verdict: judgement.verdict(&reference), reference, duration: frame.started.elapsed() }
     }
 }
 
@@ -147,7 +144,6 @@ fn record(worker: &Worker, frame: &AuthenticFrame, judgement: &Judgement, answer
         request_id: frame.stamp.id(),
         reference_id: &answer.reference,
         verdict: &answer.verdict,
-        was_forwarded: answer.was_forwarded,
         judgement,
         policy_digest: frame.rules.policy.digest(),
         state_digest: &frame.rules.policy.state().digest(&frame.settings().fingerprint_key.0),

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use crate::{
     collector::Collector,
-    rig::{Rig, envelope, policy},
+    rig::{DENIED, Rig, SHADOWED, envelope, frame, policy},
 };
 
 const PLACES: usize = 12;
@@ -81,6 +81,20 @@ async fn a_value_that_a_path_alters_is_masked_in_it() {
     for record in rig.records().await {
         assert_eq!(record["matches"][0]["findings"][0]["file"], "~/***/notes.md");
     }
+}
+
+#[tokio::test]
+async fn a_recorded_deny_reason_holds_neither_what_a_shadow_rule_found_nor_the_release_code() {
+    let mut rig = Rig::new(json!({"sinks": [{"stdout": {}}]}));
+    rig.policy = policy(json!({
+        "denied": {"match": {"content": [{"terms": [DENIED]}]}, "release": {}},
+        "shadowed": {"mode": "Shadow", "match": {"content": [{"terms": [SHADOWED]}]}},
+    }));
+    let name = format!("{SHADOWED}.txt");
+    rig.judge("req-1", &frame(vec![compose::attachment(Some(&name), "text/plain", 1, Some(DENIED))]));
+    let reason = rig.records().await[0]["deny_reason"].to_string();
+    assert!(reason.contains("`***.txt`") && reason.contains("release ****-****"), "{reason}");
+    assert!(!rig.stdout.text().contains(SHADOWED));
 }
 
 #[tokio::test]

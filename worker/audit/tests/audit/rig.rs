@@ -153,7 +153,6 @@ impl Rig {
             request_id,
             reference_id: &reference_id,
             verdict: &judgement.verdict(&reference_id),
-            was_forwarded: false,
             judgement,
             policy_digest: self.policy.digest(),
             state_digest: "sha256:57a7e",

@@ -17,18 +17,37 @@ use crate::{
 impl Judgement {
     /// The answer for Anthropic.
     pub fn verdict(&self, reference_id: &str) -> Verdict {
-        let reason = if let Some(matched) = self.matches.iter().find(|matched| matched.effect == Effect::Enforced) {
-            for_match(self, matched, reference_id)
-        } else if let Some(failure) = self.failures.iter().find(|failure| failure.denies) {
-            for_failure(self, failure, reference_id)
-        } else {
-            return Verdict::Allow;
-        };
-        Verdict::Deny { deny_reason: Some(reason), reference_id: Some(reference_id.to_owned()) }
+        let code = self.code().map(|code| code.to_string());
+        match self.reason(self.first_enforced(), code.as_deref(), reference_id) {
+            Some(reason) => Verdict::Deny { deny_reason: Some(reason), reference_id: Some(reference_id.to_owned()) },
+            None => Verdict::Allow,
+        }
+    }
+
+    /// The deny reason as a record may keep it: without the release code, and with what Shadow rules found masked too.
+    /// None if the frame is allowed, or if another server gave a reason, since that may quote the frame.
+    pub fn reason_for_record(&self, reference_id: &str) -> Option<String> {
+        let mut matched = self.first_enforced().cloned();
+        if let Some(RuleMatch { ground: Ground::External(Some(_)), .. }) = matched {
+            return None;
+        }
+        matched.iter_mut().for_each(RuleMatch::cite);
+        self.reason(matched.as_ref(), self.code().map(|_| "****-****"), reference_id)
+    }
+
+    fn first_enforced(&self) -> Option<&RuleMatch> {
+        self.matches.iter().find(|matched| matched.effect == Effect::Enforced)
+    }
+
+    fn reason(&self, matched: Option<&RuleMatch>, code: Option<&str>, reference_id: &str) -> Option<String> {
+        Some(match matched {
+            Some(matched) => for_match(self, matched, code, reference_id),
+            None => for_failure(self, self.failures.iter().find(|failure| failure.denies)?, reference_id),
+        })
     }
 }
 
-fn for_match(judgement: &Judgement, matched: &RuleMatch, reference_id: &str) -> String {
+fn for_match(judgement: &Judgement, matched: &RuleMatch, code: Option<&str>, reference_id: &str) -> String {
     let words = phrases(judgement.language);
     let rule = &matched.rule.id.name;
     let (finding, location) = match &matched.cited {
@@ -39,7 +58,7 @@ fn for_match(judgement: &Judgement, matched: &RuleMatch, reference_id: &str) -> 
     };
     let is_passed_on_code = matches!(matched.cited, Some(Evidence { detector: RELEASE_CODE, .. }));
     let recovery = if is_passed_on_code { words.only_you_release } else { recovery(judgement, matched, words) };
-    let offer = offer(judgement, matched, words);
+    let offer = code.map(|code| offer(code, matched, words)).unwrap_or_default();
     let notice = if judgement.was_code_wrong() { words.wrong_code } else { "" };
     let mut parts = vec![(Priority::Notice, notice)];
 
@@ -76,11 +95,10 @@ fn for_match(judgement: &Judgement, matched: &RuleMatch, reference_id: &str) -> 
     fit(&parts, reference_id)
 }
 
-/// The sentence that offers a release, or nothing.
-fn offer(judgement: &Judgement, matched: &RuleMatch, words: &Phrases) -> String {
-    let Some(code) = judgement.code() else { return String::new() };
+/// The sentence that offers a release.
+fn offer(code: &str, matched: &RuleMatch, words: &Phrases) -> String {
     let is_value = matched.cited.as_ref().is_some_and(|evidence| evidence.fingerprint.is_some());
-    fill(if is_value { words.release_value } else { words.release_action }, &[("code", &code.to_string())])
+    fill(if is_value { words.release_value } else { words.release_action }, &[("code", code)])
 }
 
 fn statement(matched: &RuleMatch, words: &Phrases) -> &'static str {

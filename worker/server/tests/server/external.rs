@@ -64,6 +64,7 @@ async fn a_second_hookgate_judges_the_same_frame_and_its_reason_is_passed_on() {
             .collect::<std::collections::BTreeSet<_>>()
     };
     assert_eq!(ids(&front).await, ids(&behind).await);
+    assert!(!json!(front.records_now()).to_string().contains("No birds."), "their reason may quote the frame");
 }
 
 #[tokio::test(flavor = "multi_thread")]
