@@ -17,7 +17,7 @@ pub struct Knowledge {
 }
 
 /// Who is in which group.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Groups {
     /// By name in lower case.
     numbers: HashMap<String, usize>,
@@ -37,6 +37,17 @@ impl Groups {
             }
         }
         groups
+    }
+
+    /// Adds a group that these lack, with the members that it has in `earlier`.
+    pub fn carry_over(&mut self, name: &str, earlier: &Self) {
+        let name = name.to_lowercase();
+        let Some(old) = earlier.numbers.get(&name).filter(|_| !self.knows(&name)) else { return };
+        let number = self.numbers.len();
+        self.numbers.insert(name, number);
+        for (person, _) in earlier.people.iter().filter(|(_, groups)| groups.contains(old)) {
+            self.people.entry(person.clone()).or_default().push(number);
+        }
     }
 
     /// Whether the members of this group are known.

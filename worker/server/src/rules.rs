@@ -24,17 +24,17 @@ pub(crate) struct Rules {
 pub(crate) struct Ingredients {
     pub(crate) policy: Option<Arc<Policy>>,
     pub(crate) knowledge: Knowledge,
-    /// They wait here while they lack a group that the policy still names.
-    pub(crate) next_groups: Option<Groups>,
+    /// The groups as they last came. Those in `knowledge` also keep any that has gone and that the policy still names.
+    pub(crate) latest_groups: Arc<Groups>,
 }
 
 impl Ingredients {
     pub(crate) fn combine(&mut self) -> Option<Rules> {
         let (policy, knowledge) = (self.policy.clone()?, &mut self.knowledge);
         let named = || policy.dependencies().iter().filter_map(Dependency::group);
-        let loses_none = |next: &mut Groups| named().all(|name| next.knows(name) || !knowledge.groups.knows(name));
-        if let Some(next) = self.next_groups.take_if(loses_none) {
-            knowledge.groups = Arc::new(next);
+        let earlier = std::mem::replace(&mut knowledge.groups, self.latest_groups.clone());
+        for name in named().filter(|name| earlier.knows(name) && !self.latest_groups.knows(name)) {
+            Arc::make_mut(&mut knowledge.groups).carry_over(name, &earlier);
         }
         let lacks_groups = !named().all(|name| knowledge.groups.knows(name));
         let missing = policy.dependencies().iter().filter_map(|dependency| {

@@ -229,7 +229,7 @@ impl Worker {
     pub(crate) fn install_groups(&self, part: &GroupsPart) {
         tracing::info!(groups = part.groups.len(), "running new groups");
         let groups = Groups::new(part);
-        self.swap_rules(|ingredients| ingredients.next_groups = Some(groups));
+        self.swap_rules(|ingredients| ingredients.latest_groups = Arc::new(groups));
     }
 
     pub(crate) fn install_indexes(&self, states: indexes::States) {

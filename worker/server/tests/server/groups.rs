@@ -82,6 +82,20 @@ async fn a_groups_file_is_followed_and_a_broken_one_changes_nothing() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn other_groups_still_change_while_one_is_missing_from_the_file() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, "Interns: []\nGuests: [ana@example.com]").unwrap();
+    let organization = Organization { groups_file: Some(file.path().into()), ..Organization::default() };
+    let guests = resource("PolicyRule", "guests", json!({"match": members_of("Guests")}));
+    let server = Setup { organization, ..Setup::with(vec![endpoint(json!({})), rule("Interns"), guests]) }.start();
+    assert!(!server.denies("hello").await);
+    std::fs::write(&file, format!("Interns: [{SENDER}]")).unwrap();
+    until("the new member is denied", async || server.denies("hello").await).await;
+    std::fs::write(&file, "Interns: []").unwrap();
+    until("the former member is allowed", async || !server.denies("hello").await).await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn groups_come_from_the_api_and_one_that_does_not_exist_stops_the_start() {
     let api = StandIn::start().await;
     api.set_group("rbac_group_1", "Interns", &[SENDER]);
