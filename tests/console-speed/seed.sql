@@ -19,7 +19,9 @@ SELECT n, time_ms, time_ms - time_ms % 3600000 AS hour_ms, 'hooks/claude' AS end
     CASE WHEN b % 20 < 5 THEN b / 20 % 40 WHEN b % 20 < 7 THEN 100 + b / 20 % 500 ELSE 1000 + n END AS finding,
     CASE WHEN b % 20 < 5 THEN 'Bash' ELSE 'Read' END AS tool,
     CASE WHEN b % 20 < 5 THEN 'host' || (b / 20 % 40) || '.test' ELSE '' END AS host,
-    '~/project' || (a % 3000) || '/config/settings' || (b % 11) || '.yaml' AS file
+    '~/project' || (a % 3000) || '/config/settings' || (b % 11) || '.yaml' AS file,
+    (1 + a % 20000) * 2654435761 % 4294967311 AS person_hash,
+    (1 + a % 3000 * 11 + b % 11) * 2654435761 % 4294967311 AS file_hash
 FROM dice;
 
 INSERT INTO hourly_matches
@@ -27,7 +29,7 @@ SELECT hour_ms, n, endpoint, person, application, rule, effect, '', 10, 10, time
 FROM episodes;
 
 INSERT INTO hourly_findings
-SELECT finding * 2654435761 % 4294967311, hour_ms, n, endpoint, person, application, rule, effect, detector,
+SELECT finding * 2654435761 % 4294967311, person_hash, file_hash, hour_ms, n, endpoint, person, application, rule, effect, detector,
     CASE WHEN detector = 'upload' THEN 'curl' ELSE 'fp_0123456789abcdef' || (1000000000000000 + finding) END, tool, host, file,
     CASE effect WHEN 'released' THEN 'it is only a test fixture' WHEN 'excepted' THEN 'PolicyException/test-key' ELSE '' END,
     10, 10, time_ms, time_ms + 9, 'hg-' || (1000000000000009 + n * 10)

@@ -46,6 +46,9 @@ CREATE INDEX hourly_matches_by_rule ON hourly_matches (rule, hour_ms);
 CREATE TABLE hourly_findings (
     -- A hash of the rule and the value or command.
     finding BIGINT NOT NULL,
+    -- Hashes of `person` and `file`, or 0 if that is empty. Counting distinct numbers is faster than counting texts.
+    person_hash BIGINT NOT NULL,
+    file_hash BIGINT NOT NULL,
     hour_ms BIGINT NOT NULL,
     variant BIGINT NOT NULL,
     endpoint TEXT NOT NULL,
@@ -68,13 +71,13 @@ CREATE TABLE hourly_findings (
     first_ms BIGINT NOT NULL,
     last_ms BIGINT NOT NULL,
     reference_id TEXT NOT NULL,
-    PRIMARY KEY (finding, hour_ms, variant)
+    -- With the person and the endpoint in it, this index alone can count each finding's people, without sorting.
+    PRIMARY KEY (finding, person_hash, hour_ms, variant, endpoint)
 );
 CREATE INDEX hourly_findings_by_hour ON hourly_findings (hour_ms);
 CREATE INDEX hourly_findings_by_person ON hourly_findings (person, hour_ms);
 CREATE INDEX hourly_findings_by_rule ON hourly_findings (rule, hour_ms);
 CREATE INDEX hourly_findings_by_effect ON hourly_findings (effect, hour_ms);
-CREATE INDEX hourly_findings_by_application ON hourly_findings (application, hour_ms);
 
 -- How many other frames there were. Each run of a worker writes its own totals, so writing twice does no harm.
 CREATE TABLE frame_counts (

@@ -9,7 +9,7 @@ use crate::{
     sql::{Statement, indexable},
 };
 
-const HOUR_MS: i64 = 3_600_000;
+pub(crate) const HOUR_MS: i64 = 3_600_000;
 /// A frame names its own application. Those beyond this many in an hour are counted as having none.
 const MAX_APPLICATIONS: usize = 32;
 

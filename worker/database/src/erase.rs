@@ -3,15 +3,13 @@
 use std::{collections::BTreeSet, time::Duration};
 
 use hookgate_audit::Record;
-use regex::{Captures, Regex};
 
 use crate::{
     Database, Error,
+    mentions::Mentions,
     sql::{Connection, Statement, Value, indexable},
 };
 
-/// What stands where the name stood.
-const ERASED: &str = "[erased]";
 /// The search for a name reads every record.
 const TIMEOUT: Duration = Duration::from_secs(3600);
 /// The tables with a column `person`. Offers and facts hold only keyed hashes, and expire.
@@ -111,7 +109,7 @@ async fn find(connection: &mut Connection, names: &BTreeSet<String>) -> Result<(
     // An id such as `user` would also be found in other words' places.
     let is_distinctive = |name: &&String| name.contains('@') || name.len() >= 8 && name.contains(char::is_numeric);
     let sought: Vec<_> = names.iter().filter(is_distinctive).map(String::as_str).collect();
-    let finders = sought.iter().map(|name| finder(name)).collect::<Result<Vec<_>, _>>()?;
+    let mentions = sought.iter().map(|name| Mentions::of(name)).collect::<Result<Vec<_>, _>>()?;
     let mut edits = Vec::new();
     for (table, column) in TEXTS {
         let mut select = Statement::new("SELECT DISTINCT ", []).then(column, []).then(" FROM ", []).then(table, []);
@@ -124,7 +122,8 @@ async fn find(connection: &mut Connection, names: &BTreeSet<String>) -> Result<(
             select = among(select.then(" AND person NOT IN", []), names);
         }
         for (text,) in connection.fetch::<(String,)>(select).await? {
-            let erased = finders.iter().fold(text.clone(), without);
+            let erase = if column == "host" { Mentions::erase_from_address } else { Mentions::erase_from_text };
+            let erased = mentions.iter().fold(text.clone(), |text, mentions| erase(mentions, &text));
             edits.extend((erased != text).then(|| edit(table, column, &text, &erased)));
         }
     }
@@ -146,39 +145,4 @@ fn edit(table: &'static str, column: &'static str, before: &str, after: &str) ->
 fn pattern(name: &str) -> String {
     let loose = |sign: char| if sign.is_ascii_alphanumeric() || ".-".contains(sign) { sign } else { '%' };
     format!("%{}%", name.chars().map(loose).collect::<String>().to_lowercase())
-}
-
-/// Finds the name, with the rest of a longer one that it is part of. In JSON or a URL an escape may stand before it.
-fn finder(name: &str) -> Result<Regex, Error> {
-    let name = regex::escape(name).replace('@', "(?:@|＠|%40)");
-    let pattern = format!(r"(?i)(\\[nrt]'?|%20'?)?([\p{{Latin}}0-9][\p{{Latin}}0-9._+'-]*?)??{name}([._-]?[a-z0-9]+)?");
-    Regex::new(&pattern).map_err(|_| Error::BadData("a name that is too long".to_owned()))
-}
-
-fn without(text: String, finder: &Regex) -> String {
-    let replace = |parts: &Captures<'_>| match parts.get(2).or(parts.get(3)) {
-        Some(_) => parts[0].to_owned(),
-        None => format!("{}{ERASED}", parts.get(1).map_or("", |escape| escape.as_str())),
-    };
-    finder.replace_all(&text, replace).into_owned()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_the_whole_name_is_taken_out() {
-        let ana = finder("ana@example.com").unwrap();
-        for (text, expected) in [
-            ("ana@example.com,ANA@Example.com.", "[erased],[erased]."),
-            (r#""ask\nana@example.com" ?to=ana%40example.com"#, r#""ask\n[erased]" ?to=[erased]"#),
-            (r"ask 'ana@example.com' or\n'ana@example.com'", r"ask '[erased]' or\n'[erased]'"),
-            ("宛先はana@example.comです", "宛先は[erased]です"),
-        ] {
-            assert_eq!(without(text.to_owned(), &ana), expected);
-        }
-        let others = "diana@example.com d'ana@example.com j.ana@example.com ana@example.com.br ana@example.community";
-        assert_eq!(without(others.to_owned(), &ana), others);
-    }
 }

@@ -22,7 +22,7 @@ pub enum FindingOrder {
     /// Those seen last.
     #[default]
     Latest,
-    /// Those that the most people sent.
+    /// Those that the most people sent, and among them those of the latest hour.
     People,
 }
 
@@ -33,7 +33,7 @@ pub struct Listing {
     pub finding: Option<i64>,
     /// Whether each person and note gets a row of its own.
     pub by_person: bool,
-    /// Which come first.
+    /// Which come first. Rows by person always start with the latest.
     pub order: FindingOrder,
     /// How many to skip.
     pub offset: i64,
@@ -83,31 +83,35 @@ type Row = (i64, i64, i64, i64, i64, i64, i64, String, String, String, String, S
 impl Database {
     /// The findings that the filter leaves. Their figures cover only the frames that it leaves.
     pub async fn findings(&self, filter: &Filter, listing: Listing) -> Result<Vec<FindingSummary>, Error> {
-        // Picking a page's findings needs few columns, and then only those findings need summing up.
+        let order = if listing.by_person { FindingOrder::Latest } else { listing.order };
+        // Picking a page's findings needs few columns, and then only those findings need summing up. A page of rows by
+        // person lies among as many of the latest findings as there are rows up to its end.
+        let skipped = if listing.by_person { 0 } else { listing.offset };
+        let count = listing.offset + listing.limit - skipped;
         let (picked, offset) = match listing.finding {
             Some(id) => (vec![id], listing.offset),
-            None if listing.by_person || listing.limit > MAX_PICKED => (Vec::new(), listing.offset),
-            None => match self.pick(filter, listing).await? {
+            None if count > MAX_PICKED => (Vec::new(), listing.offset),
+            None => match self.pick(filter, order, skipped, count).await? {
                 picked if picked.is_empty() => return Ok(Vec::new()),
-                picked => (picked, 0),
+                picked => (picked, listing.offset - skipped),
             },
         };
         let select = "SELECT id, people, files, total, effects, earliest, latest,
                 rule, detector, subject, tool, host, note, person, some_file, reference_id
-            FROM (SELECT finding AS id, COUNT(DISTINCT NULLIF(person, '')) AS people,
-                COUNT(DISTINCT NULLIF(file, '')) AS files, MAX(file) AS some_file,
-                CAST(SUM(records) AS BIGINT) AS total, MIN(first_ms) AS earliest, MAX(last_ms) AS latest,
+            FROM (SELECT finding AS id, COUNT(DISTINCT NULLIF(person_hash, 0)) AS people,
+                COUNT(DISTINCT NULLIF(file_hash, 0)) AS files, MAX(file) AS some_file, CAST(SUM(records) AS BIGINT) AS total,
+                MIN(first_ms) AS earliest, MAX(last_ms) AS latest, MAX(hour_ms) AS latest_hour,
                 CAST(MAX(CASE effect WHEN 'enforced' THEN 1 ELSE 0 END) + MAX(CASE effect WHEN 'shadow' THEN 2 ELSE 0 END)
                     + MAX(CASE effect WHEN 'excepted' THEN 4 ELSE 0 END) + MAX(CASE effect WHEN 'released' THEN 8 ELSE 0 END)
                     AS BIGINT) AS effects";
         let [keys, groups, same_keys] = if listing.by_person {
-            [", person AS who, note AS why", ", person, note", " AND person = who AND note = why"]
+            [", person_hash AS who, note AS why", ", person_hash, note", " AND person_hash = who AND note = why"]
         } else {
             [""; 3]
         };
-        let order = match listing.order {
+        let order = match order {
             FindingOrder::Latest => " ORDER BY latest DESC, id",
-            FindingOrder::People => " ORDER BY people DESC, latest DESC, id",
+            FindingOrder::People => " ORDER BY people DESC, latest_hour DESC, id",
         };
         let mut select = filter.restrict(Statement::new(select, []).then(keys, []).then(" FROM hourly_findings", []));
         if !picked.is_empty() {
@@ -115,8 +119,8 @@ impl Database {
         }
         let select = select.then(" GROUP BY finding", []).then(groups, []).then(order, []);
         let select = select.then(" LIMIT ? OFFSET ?", [listing.limit.into(), offset.into()]);
-        let last_frame = ") AS sums JOIN hourly_findings
-            ON finding = id AND hour_ms = latest - latest % 3600000 AND last_ms = latest";
+        let last_frame =
+            ") AS sums JOIN hourly_findings ON finding = id AND hour_ms = latest_hour AND last_ms = latest";
         let select = filter.restrict(select.then(last_frame, []).then(same_keys, [])).then(order, []);
 
         let mut findings = Vec::from_iter(self.fetch::<Row>(select).await?.into_iter().map(summary));
@@ -126,48 +130,49 @@ impl Database {
         Ok(findings)
     }
 
-    async fn pick(&self, filter: &Filter, listing: Listing) -> Result<Vec<i64>, Error> {
+    async fn pick(&self, filter: &Filter, order: FindingOrder, skipped: i64, count: i64) -> Result<Vec<i64>, Error> {
         let ids = async |inner, rest, values: &[i64]| {
             let select = filter.restrict(Statement::new("SELECT finding FROM (", []).then(inner, []));
-            let page = [listing.limit.into(), listing.offset.into()];
+            let page = [count.into(), skipped.into()];
             let select = select.then(rest, values.iter().copied().map(Into::into)).then(" LIMIT ? OFFSET ?", page);
             Ok::<_, Error>(Vec::from_iter(self.fetch::<(i64,)>(select).await?.into_iter().map(|(id,)| id)))
         };
-        if listing.order == FindingOrder::People {
-            let rest = " GROUP BY finding, person) AS sent GROUP BY finding
-                ORDER BY COUNT(NULLIF(person, '')) DESC, MAX(latest) DESC, finding";
-            return ids("SELECT finding, person, MAX(last_ms) AS latest FROM hourly_findings", rest, &[]).await;
+        if order == FindingOrder::People {
+            // The inner order makes PostgreSQL read the primary key. It would otherwise hash every row, on disk.
+            let rest = " GROUP BY finding, person_hash ORDER BY finding, person_hash) AS sent GROUP BY finding
+                ORDER BY COUNT(NULLIF(person_hash, 0)) DESC, MAX(latest_hour) DESC, finding";
+            return ids("SELECT finding, person_hash, MAX(hour_ms) AS latest_hour FROM hourly_findings", rest, &[])
+                .await;
         }
         let inner = "SELECT finding, last_ms FROM hourly_findings";
         let among_recent = " ORDER BY hour_ms DESC, last_ms DESC, finding LIMIT ?) AS sent
             GROUP BY finding ORDER BY MAX(last_ms) DESC, finding";
         match ids(inner, among_recent, &[RECENT_ROWS]).await? {
-            page if page.len() as i64 == listing.limit => Ok(page),
+            page if page.len() as i64 == count => Ok(page),
             _ => ids(inner, ") AS sent GROUP BY finding ORDER BY MAX(last_ms) DESC, finding", &[]).await,
         }
     }
 
     /// The rules that have findings, in the order of their names.
     pub async fn rules(&self, endpoint: Option<&str>) -> Result<Vec<String>, Error> {
-        self.names("rule", endpoint).await
+        // Hops from name to name in the index, where `DISTINCT` would read every row.
+        let select = "WITH RECURSIVE names (name) AS (SELECT CAST('' AS TEXT)
+            UNION ALL SELECT (SELECT rule FROM hourly_findings WHERE rule > name";
+        let select = Statement::new(select, []).then_some(" AND endpoint = ?", endpoint);
+        self.names(select.then(" ORDER BY 1 LIMIT 1) FROM names WHERE name IS NOT NULL)", [])).await
     }
 
-    /// The applications that have findings, in the order of their names.
+    /// The applications that have sent ordinary frames or have recent findings, in the order of their names.
     pub async fn applications(&self, endpoint: Option<&str>) -> Result<Vec<String>, Error> {
-        self.names("application", endpoint).await
+        let filter = Filter { endpoint: endpoint.map(str::to_owned), ..Filter::default() };
+        let counted = filter.restrict(Statement::new("WITH names (name) AS (SELECT application FROM frame_counts", []));
+        let both = counted.then(" UNION SELECT application FROM (SELECT application FROM hourly_findings", []);
+        self.names(filter.restrict(both).then(" ORDER BY hour_ms DESC LIMIT ?) AS recent)", [RECENT_ROWS.into()])).await
     }
 
-    /// Hops from name to name in the column's index, where `DISTINCT` would read every row.
-    async fn names(&self, column: &'static str, endpoint: Option<&str>) -> Result<Vec<String>, Error> {
-        let select =
-            Statement::new("WITH RECURSIVE names (name) AS (SELECT CAST('' AS TEXT) UNION ALL SELECT (SELECT ", [])
-                .then(column, [])
-                .then(" FROM hourly_findings WHERE ", [])
-                .then(column, [])
-                .then(" > name", [])
-                .then_some(" AND endpoint = ?", endpoint)
-                .then(" ORDER BY 1 LIMIT 1) FROM names WHERE name IS NOT NULL)", [])
-                .then(" SELECT name FROM names WHERE name <> '' LIMIT ?", [MAX_NAMES.into()]);
+    /// Reads the table `names` that this `WITH` clause defines.
+    async fn names(&self, with: Statement) -> Result<Vec<String>, Error> {
+        let select = with.then(" SELECT name FROM names WHERE name <> '' ORDER BY name LIMIT ?", [MAX_NAMES.into()]);
         Ok(self.fetch::<(String,)>(select).await?.into_iter().map(|(name,)| name).collect())
     }
 }

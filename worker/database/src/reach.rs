@@ -56,18 +56,17 @@ pub struct Incident {
 impl Database {
     /// Up to `limit` counts, those with the most people and then the most frames first. No key is empty.
     pub async fn commonest(&self, filter: &Filter, of: Dimension, limit: i64) -> Result<Vec<Reach>, Error> {
-        let sums = ", effect, COUNT(DISTINCT NULLIF(person, '')), CAST(SUM(records) AS BIGINT) FROM hourly_findings";
-        let (name, sums) = match of {
-            Dimension::Person => {
-                ("person", ", effect, CAST(1 AS BIGINT), CAST(SUM(frames) AS BIGINT) FROM hourly_matches")
-            }
-            Dimension::Host => ("host", sums),
-            Dimension::Tool => ("tool", sums),
-            Dimension::File => ("file", sums),
+        let of_matches = ", effect, CAST(1 AS BIGINT), CAST(SUM(frames) AS BIGINT) FROM hourly_matches";
+        let of_findings =
+            ", effect, COUNT(DISTINCT NULLIF(person_hash, 0)), CAST(SUM(records) AS BIGINT) FROM hourly_findings";
+        let (name, sums, groups) = match of {
+            Dimension::Person => ("SELECT person", of_matches, " AND person <> '' GROUP BY person"),
+            Dimension::Host => ("SELECT host", of_findings, " AND host <> '' GROUP BY host"),
+            Dimension::Tool => ("SELECT tool", of_findings, " AND tool <> '' GROUP BY tool"),
+            Dimension::File => ("SELECT MAX(file)", of_findings, " AND file <> '' GROUP BY file_hash"),
         };
-        let select = filter.restrict(Statement::new("SELECT ", []).then(name, []).then(sums, []));
-        let rest = " <> '' GROUP BY 1, 2 ORDER BY 3 DESC, 4 DESC, 1, 2 LIMIT ?";
-        let select = select.then(" AND ", []).then(name, []).then(rest, [limit.into()]);
+        let select = filter.restrict(Statement::new(name, []).then(sums, [])).then(groups, []);
+        let select = select.then(", effect ORDER BY 3 DESC, 4 DESC, 1, 2 LIMIT ?", [limit.into()]);
         let rows = self.fetch::<(String, String, i64, i64)>(select).await?;
         Ok(rows
             .into_iter()

@@ -16,8 +16,10 @@ impl Database {
         let matches = "DELETE FROM hourly_matches WHERE endpoint = ? AND (hour_ms, variant) IN (
                 SELECT hour_ms, variant FROM hourly_matches WHERE endpoint = ? AND hour_ms < ? LIMIT ?
             ) RETURNING 1";
-        let findings = "DELETE FROM hourly_findings WHERE endpoint = ? AND (finding, hour_ms, variant) IN (
-                SELECT finding, hour_ms, variant FROM hourly_findings WHERE endpoint = ? AND hour_ms < ? LIMIT ?
+        let findings =
+            "DELETE FROM hourly_findings WHERE endpoint = ? AND (finding, person_hash, hour_ms, variant) IN (
+                SELECT finding, person_hash, hour_ms, variant FROM hourly_findings
+                WHERE endpoint = ? AND hour_ms < ? LIMIT ?
             ) RETURNING 1";
         let values = [endpoint.into(), endpoint.into(), before.into(), ROWS_PER_DELETION.into()];
         for delete in [matches, findings, records] {

@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use hookgate_audit::record::{Effect, Finding, Match, Record};
+use hookgate_audit::record::{Effect, Finding, Record};
 
 use crate::{
     Error,
     counts::hour_of,
+    sightings,
     sql::{Connection, Statement, Value, indexable},
 };
 
@@ -18,7 +19,7 @@ const ROWS_PER_STATEMENT: usize = 1000;
 #[derive(Default)]
 pub(crate) struct Rollup {
     matches: BTreeMap<[i64; 2], Sum>,
-    findings: BTreeMap<[i64; 3], Sum>,
+    findings: BTreeMap<[i64; 5], Sum>,
 }
 
 #[derive(Default)]
@@ -35,7 +36,6 @@ impl Rollup {
     pub(crate) fn add(&mut self, record: &Record<'_>) {
         let (hour, person) = (hour_of(record.time), record.person().unwrap_or_default());
         let [endpoint, application] = [&record.endpoint, &record.application].map(|it| it.as_deref().unwrap_or(""));
-
         let (person, application) = (indexable(&person), indexable(application));
 
         for (index, [rule, effect, cause]) in outcomes(record).into_iter().enumerate() {
@@ -43,6 +43,7 @@ impl Rollup {
             self.matches.entry([hour, hash(&texts)]).or_default().add(&texts, record, index == 0);
         }
 
+        let person_hash = hash_or_zero(person);
         let (mut rows, mut findings) = (HashSet::new(), HashSet::new());
         for found in &record.matches {
             for (finding, effect, note) in sightings(found) {
@@ -53,7 +54,7 @@ impl Rollup {
                 let id = hash(&[rule, detector, &subject, own_tool, own_host]);
                 let texts =
                     [endpoint, person, application, rule, effect.name(), detector, &subject, tool, host, file, note];
-                let key = [id, hour, hash(&texts)];
+                let key = [id, person_hash, hash_or_zero(file), hour, hash(&texts)];
                 if rows.insert(key) {
                     self.findings.entry(key).or_default().add(&texts, record, findings.insert((id, effect.name())));
                 }
@@ -65,10 +66,11 @@ impl Rollup {
         let insert = "INSERT INTO hourly_matches AS earlier (hour_ms, variant, endpoint, person, application, rule,
             effect, cause, frames, records, first_ms, last_ms, reference_id) VALUES";
         upsert(connection, insert, " ON CONFLICT (hour_ms, variant)", self.matches).await?;
-        let insert = "INSERT INTO hourly_findings AS earlier (finding, hour_ms, variant, endpoint, person, application,
-            rule, effect, detector, subject, tool, host, file, note, frames, records, first_ms, last_ms, reference_id)
-            VALUES";
-        upsert(connection, insert, " ON CONFLICT (finding, hour_ms, variant)", self.findings).await
+        let insert = "INSERT INTO hourly_findings AS earlier (finding, person_hash, file_hash, hour_ms, variant,
+            endpoint, person, application, rule, effect, detector, subject, tool, host, file, note,
+            frames, records, first_ms, last_ms, reference_id) VALUES";
+        upsert(connection, insert, " ON CONFLICT (finding, person_hash, hour_ms, variant, endpoint)", self.findings)
+            .await
     }
 }
 
@@ -118,7 +120,6 @@ async fn upsert<const KEYS: usize>(
 /// The rule, the effect and the cause of each match and error. There is always one, so that the record is counted.
 fn outcomes<'a>(record: &'a Record<'_>) -> Vec<[&'a str; 3]> {
     let matches = record.matches.iter().flat_map(|found| {
-        // A match that something else keeps in force may still hold a value that was released or excepted.
         let effects = sightings(found).into_iter().map(|(_, effect, _)| effect).chain([found.effect]);
         effects.map(|effect| [&*found.rule, effect.name(), ""])
     });
@@ -129,22 +130,6 @@ fn outcomes<'a>(record: &'a Record<'_>) -> Vec<[&'a str; 3]> {
     outcomes.sort_unstable();
     outcomes.dedup();
     if outcomes.is_empty() { vec![[""; 3]] } else { outcomes }
-}
-
-/// Each finding with what came of it, and the release's reason or the exception's name. A match may have no finding.
-fn sightings<'a>(found: &'a Match<'a>) -> Vec<(Option<&'a Finding<'a>>, Effect, &'a str)> {
-    let lifted_by = found.excused.last().filter(|_| found.effect == Effect::Excepted).map(|excused| &*excused.by);
-    let note = found.release_reason.as_deref().or(lifted_by).unwrap_or("");
-    let own = found.findings.iter().map(|finding| match &finding.release_reason {
-        Some(reason) => (Some(finding), Effect::Released, &**reason),
-        None => (Some(finding), found.effect, note),
-    });
-    let excused = found
-        .excused
-        .iter()
-        .flat_map(|excused| excused.findings.iter().map(|finding| (Some(finding), Effect::Excepted, &*excused.by)));
-    let sightings = Vec::from_iter(own.chain(excused));
-    if sightings.is_empty() { vec![(None, found.effect, note)] } else { sightings }
 }
 
 /// A finding as the columns of `hourly_findings` have it.
@@ -171,6 +156,10 @@ impl<'a> Described<'a> {
             is_value: finding.fingerprint.is_some(),
         }
     }
+}
+
+fn hash_or_zero(text: &str) -> i64 {
+    if text.is_empty() { 0 } else { hash(&[text]) }
 }
 
 /// Part of the stored format: another function would split every finding in two.

@@ -1,6 +1,7 @@
 //! The hourly sums, held against the records that they come from.
 
 use std::{
+    cmp::Reverse,
     collections::{BTreeMap, BTreeSet},
     time::Duration,
 };
@@ -74,7 +75,8 @@ async fn the_sums_agree_with_the_records_however_often_they_are_delivered(addres
     store(&database, &lines[500..1500]).await.unwrap();
 
     let since = start() + Duration::from_hours(2);
-    let wide = Filter { endpoint: Some("hooks/claude".into()), since: Some(since), ..Filter::default() };
+    let until = Some(since + Duration::from_hours(36));
+    let wide = Filter { endpoint: Some("hooks/claude".into()), since: Some(since), until, ..Filter::default() };
     let narrow = Filter { effect: Some(Effect::Shadow), person: Some("p1@example.com".into()), ..wide.clone() };
     for filter in [wide.clone(), narrow] {
         let is_in = |it: &&Frame| {
@@ -90,8 +92,12 @@ async fn the_sums_agree_with_the_records_however_often_they_are_delivered(addres
             let reference = format!("hg-{}", last.number);
             (last.time, first.time, people, frames.len() as i64, format!("{rule} {value}"), reference)
         }));
+        expected.sort();
         for order in [FindingOrder::Latest, FindingOrder::People] {
-            expected.sort_by_key(|it| std::cmp::Reverse((if order == FindingOrder::People { it.2 } else { 0 }, it.0)));
+            let rank = |last: Timestamp, people| match order {
+                FindingOrder::Latest => Reverse((0, last.as_second())),
+                FindingOrder::People => Reverse((people, last.as_second() / 3600)),
+            };
             for limit in [20, 1000] {
                 let mut found = Vec::new();
                 for offset in (0..100).step_by(limit as usize) {
@@ -107,16 +113,27 @@ async fn the_sums_agree_with_the_records_however_often_they_are_delivered(addres
                         )
                     }));
                 }
+                assert!(found.is_sorted_by_key(|it| rank(it.0, it.2)), "{order:?} {limit}");
+                found.sort();
                 assert_eq!(found, expected, "{order:?} {limit}");
             }
         }
+        let by_person = |offset, limit| {
+            database.findings(&filter, Listing { by_person: true, offset, limit, ..Listing::default() })
+        };
+        assert_eq!(by_person(20, 10).await.unwrap(), by_person(0, 1000).await.unwrap()[20..30]);
         let reach = database.census(&filter, 1).await.unwrap().reach(By::Rule);
         assert_eq!(reach.iter().map(|it| it.frames).sum::<i64>(), frames.iter().filter(is_in).count() as i64);
         assert!(reach.iter().all(|it| it.people == if filter.person.is_some() { 1 } else { 5 }), "{reach:?}");
     }
     assert_eq!(database.census(&wide, 12).await.unwrap().over_time(Effect::Shadow, 3), [5, 5, 0]);
     assert_eq!(database.census(&Filter::default(), 1).await.unwrap().records, 3000);
+    let half_past = start() + Duration::from_mins(30);
+    let in_india =
+        Filter { since: Some(half_past), until: Some(half_past + Duration::from_hours(24)), ..Filter::default() };
+    assert_eq!(database.census(&in_india, 6).await.unwrap().records, 3000);
     assert_eq!(database.rules(Some("hooks/claude")).await.unwrap(), ["hooks/a", "hooks/b"]);
+    assert_eq!(database.applications(Some("hooks/claude")).await.unwrap(), ["claude-code"]);
     assert_eq!(database.applications(Some("hooks/none")).await, Ok(Vec::new()));
 
     database.expire("hooks/claude", start() + Duration::from_hours(48)).await.unwrap();

@@ -33,8 +33,8 @@ async fn a_person_leaves_every_table_and_the_others_stay(address: Address) {
     let lines = [
         denial("hg-1", "Şule@Example.com", "user_01Sule", "cards.csv"),
         denial("hg-2", "", "user_01Sule", "cards.csv"),
-        denial("hg-3", "bo@example.com", "user_02Bo", "from ŞULE@example.com and xşule@example.com"),
-        denial("hg-4", "xşule@example.com", "user_03X", "cards.csv"),
+        denial("hg-3", "bo@example.com", "user_02Bo", "from_ŞULE@example.com.csv and xşule@example.com"),
+        denial("hg-4", "x.şule@example.com", "user_03X", "cards.csv"),
     ];
     database.insert_records(&lines.each_ref().map(String::as_bytes)).await.unwrap();
     for (person, reason) in [("şule@example.com", "my test card"), ("bo@example.com", "şule@example.com said so")] {
