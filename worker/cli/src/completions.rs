@@ -1,7 +1,5 @@
 //! `hookgate completions`.
 
-use std::io::Write;
-
 use crate::{command::Exit, terminal};
 
 /// Print a shell's completion script
@@ -18,8 +16,6 @@ pub(crate) fn run(args: &Args, mut command: clap::Command) -> anyhow::Result<Exi
     // The generator panics if it cannot write.
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut command, "hookgate", &mut script);
-    let mut out = terminal::stdout();
-    out.write_all(&script)?;
-    out.flush()?;
+    terminal::print(script)?;
     Ok(Exit::Fine)
 }

@@ -11,10 +11,9 @@ use std::{
 use anyhow::{Context, ensure};
 use hookgate_console::Options;
 use hookgate_database::{Address, Database};
-use tokio::signal::unix::{SignalKind, signal};
 
 use crate::{
-    command::{Exit, block_on},
+    command::{Exit, block_on, interruption},
     database::DatabaseArgs,
     terminal,
 };
@@ -84,15 +83,14 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<Exit> {
             Database::open(&database()?).context(advice)?;
         }
         // The first process of a container ignores the signals that it does not handle.
-        let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+        let interrupted = interruption()?;
         let listener = asynchronous(bind(args.listen)?)?;
         terminal::note(format_args!("Console on http://{}", listener.local_addr()?));
         let options =
             Options { database: Box::new(database), endpoint: args.endpoint.clone(), hosts: args.allow_host.clone() };
         tokio::select! {
             served = hookgate_console::serve(listener, options) => served?,
-            _ = terminate.recv() => {}
-            _ = interrupt.recv() => {}
+            () = interrupted => {}
         }
         Ok(Exit::Fine)
     })

@@ -56,13 +56,8 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<Exit> {
 
     let [passed, warned, failed, skipped] =
         [Status::Pass, Status::Warn, Status::Fail, Status::Skip].map(|status| report.count(status));
-    let mut out = terminal::stdout();
-    if args.json {
-        writeln!(out, "{}", serde_json::to_string_pretty(&report)?)?;
-    } else {
-        writeln!(out, "\n{passed} passed, {warned} warned, {failed} failed, {skipped} skipped")?;
-    }
-    out.flush()?;
+    let totals = format!("\n{passed} passed, {warned} warned, {failed} failed, {skipped} skipped\n");
+    terminal::print(if args.json { terminal::json(&report)? } else { totals })?;
     Ok(if failed > 0 { Exit::Findings } else { Exit::Fine })
 }
 

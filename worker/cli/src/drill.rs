@@ -1,6 +1,6 @@
 //! `hookgate drill`: Anthropic's side, under load.
 
-use std::io::{IsTerminal, Write};
+use std::io::IsTerminal;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -11,7 +11,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use crate::secret::SecretArgs;
 use crate::target::{TargetArgs, duration};
 use crate::{
-    command::{Exit, block_on},
+    command::{Exit, block_on, interruption},
     terminal,
 };
 
@@ -107,35 +107,19 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<Exit> {
         seed: args.seed,
     };
     let report = block_on(async {
+        let interrupted = interruption()?;
         let running = Drill::new(caller, key, plan).start();
         tokio::select! {
             biased;
-            result = interrupted() => result?,
+            () = interrupted => {}
             () = running.finished() => {}
             () = conduct(&running, args, next_key) => {}
         }
         Ok(running.stop().await)
     })?;
 
-    let mut out = terminal::stdout();
-    writeln!(out, "{}", if args.json { serde_json::to_string_pretty(&report)? } else { report.to_string() })?;
-    out.flush()?;
+    terminal::print(if args.json { terminal::json(&report)? } else { format!("{report}\n") })?;
     Ok(if report.is_clean() { Exit::Fine } else { Exit::Findings })
-}
-
-/// Ctrl-C, or the signal with which a CI job or a pod is ended.
-async fn interrupted() -> std::io::Result<()> {
-    #[cfg(unix)]
-    {
-        use tokio::signal::unix::{SignalKind, signal};
-        let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
-        tokio::select! {
-            _ = interrupt.recv() => Ok(()),
-            _ = terminate.recv() => Ok(()),
-        }
-    }
-    #[cfg(not(unix))]
-    tokio::signal::ctrl_c().await
 }
 
 /// Shows progress, and rotates when it is time. Never returns.

@@ -1,6 +1,6 @@
 //! `hookgate except`.
 
-use std::{io::Write, path::PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Context;
 use hookgate_audit::Record;
@@ -46,8 +46,6 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<Exit> {
     for caveat in &exception.caveats {
         terminal::note(format_args!("note: {}", plain(caveat)));
     }
-    let mut out = terminal::stdout();
-    out.write_all(exception.yaml.as_bytes())?;
-    out.flush()?;
+    terminal::print(exception.yaml)?;
     Ok(Exit::Fine)
 }

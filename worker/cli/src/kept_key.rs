@@ -37,7 +37,7 @@ pub(crate) fn keep(key: &str) -> anyhow::Result<PathBuf> {
     Ok(path)
 }
 
-/// Nobody sees half a key, and nobody else sees any of it.
+/// Writes the file atomically, and readable only by its owner.
 fn write(path: &Path, key: &str) -> std::io::Result<()> {
     path.parent().map_or(Ok(()), fs::create_dir_all)?;
     let draft = path.with_extension(std::process::id().to_string());

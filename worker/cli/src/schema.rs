@@ -1,7 +1,5 @@
 //! `hookgate schema`.
 
-use std::io::Write;
-
 use crate::{command::Exit, terminal};
 
 /// Print the JSON Schema of Hookgate's resources, for editors
@@ -14,8 +12,6 @@ Then start a YAML file with this line:
 pub(crate) struct Args {}
 
 pub(crate) fn run(_: &Args) -> anyhow::Result<Exit> {
-    let mut out = terminal::stdout();
-    out.write_all(terminal::json(&hookgate_manifest::json_schema())?.as_bytes())?;
-    out.flush()?;
+    terminal::print(terminal::json(&hookgate_manifest::json_schema())?)?;
     Ok(Exit::Fine)
 }

@@ -4,6 +4,7 @@ use std::io::{IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
+use hookgate_audit::record::spell_out_controls;
 use hookgate_caller::{Caller, Delivery, frames};
 use hookgate_protocol::{SIMULATED_ID_PREFIX, SigningKey, Verdict};
 use serde_json::Value;
@@ -83,7 +84,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<Exit> {
 
     let (mut out, colors) = (terminal::stdout(), Colors::stdout());
     match &verdict {
-        _ if args.json => writeln!(out, "{}", serde_json::to_string(&verdict)?)?,
+        _ if args.json => writeln!(out, "{}", spell_out_controls(&serde_json::to_string(&verdict)?))?,
         Verdict::Allow => writeln!(out, "{}", colors.green("allow"))?,
         Verdict::Deny { deny_reason: None, .. } => writeln!(out, "{}", colors.red("deny"))?,
         Verdict::Deny { deny_reason: Some(reason), .. } => {

@@ -19,6 +19,13 @@ pub(crate) fn stdout() -> impl Write {
     BufWriter::with_capacity(64 * 1024, QuietPipe(io::stdout()))
 }
 
+/// Writes a command's whole output.
+pub(crate) fn print(text: impl AsRef<[u8]>) -> io::Result<()> {
+    let mut out = stdout();
+    out.write_all(text.as_ref())?;
+    out.flush()
+}
+
 /// Writes a line to standard error. Unlike `eprintln!`, it does not panic if that is closed.
 pub(crate) fn note(line: impl Display) {
     let _ = writeln!(io::stderr().lock(), "{line}");

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 
 use crate::{
     table::{Cell, Table},
-    text::grouped,
+    text::{grouped, people},
     visit::Visit,
 };
 
@@ -62,7 +62,7 @@ impl Visit {
             let everyone = || self.link("/findings", &[("finding", &finding.id.to_string()), ("effect", effect)]);
             let people = match finding.people {
                 ..2 => self.person_cell(&finding.person),
-                people => Cell::text(format!("{} people", grouped(people))).link(everyone()),
+                count => Cell::text(people(count)).link(everyone()),
             };
             [
                 self.finding_cell(finding),

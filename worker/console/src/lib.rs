@@ -1,8 +1,8 @@
 //! The console: web pages that answer questions about denials, from the database alone.
 //!
 //! It changes nothing and holds no key. Each page takes a `Visit`, which is one request with its parameters checked,
-//! asks the database, and fills a template. The command line shares three parts of it: [`exception`],
-//! [`mod@reference`] and [`plot`].
+//! asks the database, and fills a template. The command line shares four parts of it: [`exception`],
+//! [`mod@reference`], [`plot`] and [`text`].
 
 mod clock;
 mod columns;

@@ -3,7 +3,7 @@
 use std::fmt::{self, Write};
 
 use askama::filters::{self, Html};
-use hookgate_audit::record::{Record, spell_out_controls};
+use hookgate_audit::record::{Authentication, Record, spell_out_controls};
 
 /// A number as in `12,345`.
 pub fn grouped(number: impl TryInto<u64>) -> String {
@@ -16,8 +16,31 @@ pub fn counted(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { plural })
 }
 
-/// What had happened earlier in the conversation, as far as the record's rules asked. These repeat names from it.
-pub fn history(record: &Record<'_>) -> Vec<String> {
+/// A number of people, as in `1 person` and `2,000 people`.
+pub fn people(count: impl TryInto<u64>) -> String {
+    match count.try_into().unwrap_or_default() {
+        1 => "1 person".to_owned(),
+        count => format!("{} people", grouped(count)),
+    }
+}
+
+/// What let the frame in, what could not be judged, and what had happened before. These repeat names from the record.
+pub fn remarks(record: &Record<'_>) -> Vec<String> {
+    let mut remarks = Vec::new();
+    if record.authentication == Authentication::RotationToken {
+        remarks.push("Its signature was unknown. The rotation token let it in.".to_owned());
+    }
+    for error in &record.errors {
+        let by = error.rule.as_deref().map(|rule| format!(" by {rule}")).unwrap_or_default();
+        let outcome = if error.denies { " onError denied it." } else { "" };
+        remarks.push(format!("Could not be judged{by}: {} ({}).{outcome}", &*error.cause, &*error.detail));
+    }
+    remarks.extend(history(record));
+    remarks
+}
+
+/// What had happened earlier in the conversation, as far as the record's rules asked.
+fn history(record: &Record<'_>) -> Vec<String> {
     let events = record.matches.iter().flat_map(|found| found.after.iter().map(move |event| (&*found.rule, &**event)));
     let mut sentences = Vec::from_iter(events.map(|(rule, event)| {
         let event = match event {

@@ -1,6 +1,11 @@
 //! One request for a page, with its parameters checked.
 
-use std::{collections::BTreeMap, fmt::Display, str::FromStr, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fmt::Display,
+    str::FromStr,
+    sync::Arc,
+};
 
 use axum::{
     extract::FromRequestParts,
@@ -12,6 +17,7 @@ use url::form_urlencoded;
 
 use crate::{
     clock::{Clock, MAX_DAYS, Period},
+    columns::short_name,
     failure::Failure,
     server::Console,
 };
@@ -46,7 +52,12 @@ impl FromRequestParts<Arc<Console>> for Visit {
             until: Some(period.until),
             ..Filter::default()
         };
-        Ok(Self { database: console.database()?, clock, period, scope, parameters })
+        let mut visit = Self { database: console.database()?, clock, period, scope, parameters };
+        if let Some(name) = visit.parameters.get("rule").filter(|name| !name.contains('/')) {
+            let rule = visit.rule_named(name).await?;
+            visit.parameters.0.insert("rule".to_owned(), rule);
+        }
+        Ok(visit)
     }
 }
 
@@ -59,6 +70,18 @@ fn readers_zone(request: &Parts) -> Option<TimeZone> {
 }
 
 impl Visit {
+    /// The rule as `namespace/name`, from its name alone. An unknown name stays as it is, and so finds nothing.
+    async fn rule_named(&self, name: &str) -> Result<String, Failure> {
+        let running = self.latest_definition().await?.rules.into_iter().map(|rule| rule.name);
+        let known = self.database.rules(self.endpoint()).await?.into_iter().chain(running);
+        let rules = Vec::from_iter(BTreeSet::from_iter(known.filter(|rule| short_name(rule) == name)));
+        match &rules[..] {
+            [] => Ok(name.to_owned()),
+            [rule] => Ok(rule.clone()),
+            _ => Err(invalid("rule", format!("write {}", rules.join(" or ")))),
+        }
+    }
+
     /// The scope, narrowed by `rule`, `effect`, `person` and `application`.
     pub(crate) fn filter(&self) -> Result<Filter, Failure> {
         let get = |name| self.parameters.get(name).map(str::to_owned);

@@ -8,7 +8,7 @@ mod rows;
 mod table;
 mod value;
 
-use std::{io::Write, path::PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
 use hookgate_index::Key;
@@ -85,23 +85,23 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<Exit> {
     let size = draft.metadata()?.len();
     output.replace(draft, size).with_context(|| format!("cannot write {name}"))?;
 
-    let mut out = terminal::stdout();
-    writeln!(out, "{}\nWrote {} to {name}.", built.summary, HumanBytes(size))?;
-    out.flush()?;
+    terminal::print(format!("{}\nWrote {} to {name}.\n", built.summary, HumanBytes(size)))?;
     Ok(Exit::Fine)
 }
 
 /// A file without a name, so that an interrupted build leaves nothing behind.
 fn scratch() -> anyhow::Result<std::fs::File> {
-    tempfile::tempfile().with_context(|| format!("cannot write in {}; set TMPDIR", std::env::temp_dir().display()))
+    tempfile::tempfile().with_context(no_scratch)
 }
 
-/// Says where a build that cannot write should turn.
+fn no_scratch() -> String {
+    format!("cannot write in {}; set TMPDIR", std::env::temp_dir().display())
+}
+
+/// Adds advice to an error in writing the scratch files.
 fn explain(error: hookgate_index::BuildError) -> anyhow::Error {
     match error {
-        hookgate_index::BuildError::Io(error) => {
-            anyhow::Error::new(error).context(format!("cannot write in {}; set TMPDIR", std::env::temp_dir().display()))
-        }
+        hookgate_index::BuildError::Io(error) => anyhow::Error::new(error).context(no_scratch()),
         other => other.into(),
     }
 }

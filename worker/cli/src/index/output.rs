@@ -43,7 +43,7 @@ impl Output {
     }
 }
 
-/// A slip must not cost the table or the key.
+/// Only an index is overwritten, so that a mistyped `--output` cannot destroy the table or the key.
 fn is_replaceable(path: &Path) -> bool {
     let mut start = Vec::new();
     let mut read = || File::open(path)?.take(MAGIC.len() as u64).read_to_end(&mut start);

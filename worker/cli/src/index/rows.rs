@@ -78,6 +78,7 @@ impl Headings {
             );
             bail!("none of its first {HEAD_ROWS} rows has a heading {}", columns.join(" or "));
         };
+        // The row may be one of data that happens to hold a wanted word, so errors do not list its cells.
         for (column, wanted) in columns.iter().zip(&wanted) {
             let names = &headings.names;
             let mut found: Vec<_> = (0..names.len()).filter(|&at| simplified(&names[at]) == *wanted).collect();
@@ -87,7 +88,7 @@ impl Headings {
             match found[..] {
                 [position] => headings.positions.push(position),
                 [] if names.iter().any(|name| name.contains(char::REPLACEMENT_CHARACTER)) => bail!("it {NOT_UTF8}"),
-                [] => bail!("it has no column {column:?}; its headings are {names:?}"),
+                [] => bail!("row {} has some of the headings, but no column {column:?}", headings.above + 1),
                 _ => bail!("it has {} columns named {column:?}", found.len()),
             }
         }

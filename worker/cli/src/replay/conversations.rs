@@ -1,5 +1,5 @@
-//! Counts frames and denials by conversation, which is how people feel them: a denied value is sent again with
-//! every later turn.
+//! Counts frames and denials by conversation. A denied value is sent again with every later turn, so a count of frames
+//! overstates how often people are stopped.
 
 use std::collections::{BTreeMap, hash_map::Entry};
 

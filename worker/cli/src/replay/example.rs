@@ -1,4 +1,4 @@
-//! A frame that stands for a count.
+//! A frame that the result names as an example.
 
 use hookgate_policy::Evidence;
 use jiff::Timestamp;

@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use hookgate_console::text::people;
 use indicatif::{DecimalBytes, HumanCount};
 
 use super::{
@@ -140,11 +141,7 @@ fn extent(changed: &Changed, summary: &Summary) -> String {
 
 /// The number of people behind `lead`, or nothing if the frames name nobody, as in transcripts.
 fn people_after(lead: &str, count: u64) -> String {
-    match count {
-        0 => String::new(),
-        1 => format!("{lead}1 person"),
-        _ => format!("{lead}{} people", HumanCount(count)),
-    }
+    if count == 0 { String::new() } else { format!("{lead}{}", people(count)) }
 }
 
 fn verdict(gate: &Gate, summary: &Summary) -> String {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
+use hookgate_audit::record;
 use hookgate_policy::{Cause, Effect, Evidence, Judgement};
 use jiff::Timestamp;
 
@@ -56,8 +57,8 @@ impl Tally {
             return self.not_frames.add(frame, None, None);
         }
         let envelope = &proposed.envelope;
-        let known = [&envelope.email, &envelope.actor_id].into_iter().flatten().find(|actor| !actor.is_empty());
-        let person = known.map(|actor| actor.to_lowercase());
+        let person =
+            record::person(envelope.email.as_deref(), envelope.actor_id.as_deref()).filter(|it| !it.is_empty());
         self.frames += 1;
         self.bytes += frame.body.len() as u64;
         self.without_time += u64::from(frame.time.is_none());
@@ -76,7 +77,7 @@ impl Tally {
             self.shadow.add(frame, person.as_deref(), &proposed, Effect::Shadow);
         }
         self.conversations.add(frame, &proposed);
-        self.people.extend(person);
+        self.people.extend(person.map(String::from));
     }
 
     pub(super) fn merge(mut self, other: Self) -> Self {

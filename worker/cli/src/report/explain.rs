@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Write};
 
-use hookgate_audit::record::{Authentication, Effect, Finding, Match, Outcome, Record, Text};
+use hookgate_audit::record::{Effect, Finding, Match, Outcome, Record, Text};
 
 use super::summary::duration;
 use crate::terminal::{counted, plain};
@@ -32,15 +32,7 @@ pub(super) fn render(record: &Record<'_>) -> Result<String, fmt::Error> {
             writeln!(out, "  {label:8} {}", plain(&value))?;
         }
     }
-    if record.authentication == Authentication::RotationToken {
-        writeln!(out, "\nIts signature was unknown. The rotation token let it in.")?;
-    }
-    for error in &record.errors {
-        let by = error.rule.as_deref().map(|rule| format!(" by {rule}")).unwrap_or_default();
-        let line = format!("Could not be judged{by}: {} ({}).", &*error.cause, &*error.detail);
-        writeln!(out, "\n{}{}", plain(&line), if error.denies { " onError denied it." } else { "" })?;
-    }
-    for sentence in hookgate_console::text::history(record) {
+    for sentence in hookgate_console::text::remarks(record) {
         writeln!(out, "\n{}", plain(&sentence))?;
     }
     for found in &record.matches {

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use hookgate_audit::record::{Effect, Match, Record};
-use hookgate_database::Filter;
+use hookgate_database::{Filter, sightings};
 
 use crate::{console::endpoint, period::Period};
 
@@ -12,7 +12,7 @@ pub(super) struct FilterArgs {
     /// Only the matches of this rule, as NAME or NAMESPACE/NAME
     #[arg(long)]
     rule: Option<String>,
-    /// Only matches with this effect: enforced, shadow, released or excepted
+    /// Only findings with this effect: enforced, shadow, released or excepted
     #[arg(long, value_parser = effect)]
     effect: Option<Effect>,
     /// Only this person, as the records name them: by address or pseudonym, or by actor id if a frame had no address
@@ -36,18 +36,29 @@ fn person(name: &str) -> Result<String, std::convert::Infallible> {
     Ok(hookgate_database::person_named(name))
 }
 
+/// One match for each effect, since a match that is in force may hold findings that were released or excepted.
+fn by_effect<'a>(found: &'a Match<'a>) -> impl Iterator<Item = Match<'a>> {
+    let sightings = sightings(found);
+    Effect::ALL.into_iter().filter_map(move |effect| {
+        let alike = sightings.iter().filter(|(_, own, _)| *own == effect);
+        let findings = Vec::from_iter(alike.filter_map(|(finding, ..)| finding.cloned()));
+        (effect == found.effect || !findings.is_empty()).then(|| Match { effect, findings, ..found.clone() })
+    })
+}
+
 impl FilterArgs {
-    /// The record with only the matches that are asked for, if it is asked for at all.
-    pub(super) fn apply<'r, 'a>(&self, record: &'r Record<'a>) -> Option<Cow<'r, Record<'a>>> {
+    /// The record with only the findings that are asked for, if it is asked for at all.
+    pub(super) fn apply<'r>(&self, record: &'r Record<'r>) -> Option<Cow<'r, Record<'r>>> {
         let fits = |wanted: &Option<String>, value: Option<&str>| wanted.is_none() || wanted.as_deref() == value;
         let is_wanted = self.period.contains(record.time)
             && fits(&self.application, record.application.as_deref())
             && fits(&self.endpoint, record.endpoint.as_deref())
             && (self.person.is_none() || self.person.as_deref() == record.person().as_deref());
-        if !is_wanted || (self.rule.is_none() && self.effect.is_none()) {
-            return is_wanted.then_some(Cow::Borrowed(record));
+        let wants_all = self.rule.is_none() && self.effect.is_none();
+        if !is_wanted || record.matches.is_empty() {
+            return (is_wanted && wants_all).then_some(Cow::Borrowed(record));
         }
-        let matches = Vec::from_iter(record.matches.iter().filter(|found| self.wants(found)).cloned());
+        let matches = Vec::from_iter(record.matches.iter().flat_map(by_effect).filter(|found| self.wants(found)));
         (!matches.is_empty()).then(|| Cow::Owned(Record { matches, ..record.clone() }))
     }
 

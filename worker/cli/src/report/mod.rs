@@ -9,7 +9,7 @@ mod table;
 mod tally;
 mod timeline;
 
-use std::{io::Write, path::PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, bail};
 use hookgate_audit::{Pseudonyms, Record};
@@ -68,9 +68,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<Exit> {
         Some(reference) => explain(args, reference)?,
         None => summarize(args)?,
     };
-    let mut out = terminal::stdout();
-    out.write_all(text.as_bytes())?;
-    out.flush()?;
+    terminal::print(text)?;
     Ok(Exit::Fine)
 }
 

@@ -21,7 +21,7 @@ struct Queue(mpsc::SyncSender<Option<Vec<u8>>>);
 
 impl Write for Queue {
     fn write(&mut self, line: &[u8]) -> io::Result<usize> {
-        // With so many unread, this one is let go.
+        // If the queue is full, the line is dropped.
         let _ = self.0.try_send(Some(line.to_vec()));
         Ok(line.len())
     }

@@ -11,9 +11,8 @@ use hookgate_database::{Address, Database};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::{hookgate, stderr, stdout};
+use crate::{SAMPLE, hookgate, stderr, stdout};
 
-const SAMPLE: &str = include_str!("../../../audit/tests/samples/records-v1.jsonl");
 const DENIAL: &str = "hg-d4735e3a265e16ee";
 
 /// A folder with the sample in `records.db` and in `records.log`.

@@ -7,9 +7,7 @@ use hookgate_protocol::SigningKey;
 use hookgate_test_postgres::Postgres;
 use serde_json::Value;
 
-use crate::{hookgate, serve::Serving, stderr, stdout, until};
-
-const ROLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/examples/database-roles.sql");
+use crate::{ROLES, hookgate, serve::Serving, stderr, stdout, until};
 
 fn with_url(url: &str) -> Command {
     let mut command = hookgate();

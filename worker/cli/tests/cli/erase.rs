@@ -7,9 +7,8 @@ use hookgate_protocol::SigningKey;
 use hookgate_test_postgres::Postgres;
 use serde_json::json;
 
-use crate::{hookgate, serve::Serving, stderr, stdout, workspace::Workspace};
+use crate::{ROLES, hookgate, serve::Serving, stderr, stdout, workspace::Workspace};
 
-const ROLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/examples/database-roles.sql");
 const STARTER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../manifest/starter/payment-cards.yaml");
 const ANA: [&str; 3] = ["erase", "--email", " Ana@Example.com"];
 

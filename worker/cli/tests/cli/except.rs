@@ -1,13 +1,7 @@
 //! `hookgate except`, with its output given to a running server.
 #![expect(clippy::unwrap_used, reason = "helpers of tests fail as tests do")]
 
-use std::{
-    collections::BTreeSet,
-    fs,
-    path::PathBuf,
-    process::Output,
-    time::{Duration, Instant},
-};
+use std::{collections::BTreeSet, fs, path::PathBuf, process::Output, time::Duration};
 
 use hookgate_database::{Address, Database, Filter};
 use hookgate_protocol::SigningKey;
@@ -15,13 +9,11 @@ use jiff::Timestamp;
 use serde_json::{Value, json};
 
 use crate::{
-    hookgate,
+    SAMPLE, eventually, hookgate,
     serve::Serving,
     stderr, stdout,
     workspace::{Workspace, rule},
 };
-
-const SAMPLE: &str = include_str!("../../../audit/tests/samples/records-v1.jsonl");
 
 struct Site {
     serving: Serving,
@@ -45,17 +37,6 @@ fn mails(to: &str) -> Request {
     ["--tool", "mcp__mail__send_email", "--input", &json!({"to": to, "body": "hello"}).to_string()]
         .map(str::to_owned)
         .into()
-}
-
-fn eventually<T>(what: &str, attempt: impl Fn() -> Option<T>) -> T {
-    let started = Instant::now();
-    loop {
-        if let Some(result) = attempt() {
-            return result;
-        }
-        assert!(started.elapsed() < Duration::from_secs(120), "waited in vain for {what}");
-        std::thread::sleep(Duration::from_millis(100));
-    }
 }
 
 impl Site {

@@ -83,10 +83,8 @@ fn a_table_that_cannot_be_read_is_explained_and_leaves_the_old_index() {
     let old = output(&workspace);
     let latin1: Vec<_> = CLEAN.chars().map(|c| c as u8).collect();
     for (bytes, expected) in [
-        (
-            CLEAN.replace("account", "number").into_bytes(),
-            r#"no column "account"; its headings are ["name", "email", "number"]"#,
-        ),
+        (CLEAN.replace("account", "number").into_bytes(), r#"row 1 has some of the headings, but no column "account""#),
+        ("Oliver Ashford,4411229017,email\n".into(), r#"no column "name""#),
         (CLEAN[19..].into(), "none of its first 50 rows has a heading"),
         (CLEAN.replace("Oliver Ashford", "Ashford, Oliver").into(), "line 3 has 4 cells under 3 headings"),
         (CLEAN.replace("Inês", "\"Inês").into(), "a quote on line 2 is never closed"),

@@ -23,6 +23,10 @@ use std::{
     time::{Duration, Instant},
 };
 
+/// An allow; a denial; a Shadow match with an exception; and an `onError` denial.
+const SAMPLE: &str = include_str!("../../../audit/tests/samples/records-v1.jsonl");
+const ROLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/examples/database-roles.sql");
+
 /// The binary, with none of the developer's own settings.
 fn hookgate() -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_hookgate"));
@@ -38,10 +42,17 @@ fn stderr(output: &Output) -> String {
     String::from_utf8_lossy(&output.stderr).into_owned()
 }
 
-fn until(what: &str, mut is_so: impl FnMut() -> bool) {
+fn eventually<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
     let started = Instant::now();
-    while !is_so() {
+    loop {
+        if let Some(result) = attempt() {
+            return result;
+        }
         assert!(started.elapsed() < Duration::from_secs(120), "waited in vain for {what}");
         std::thread::sleep(Duration::from_millis(100));
     }
+}
+
+fn until(what: &str, mut is_so: impl FnMut() -> bool) {
+    eventually(what, || is_so().then_some(()));
 }

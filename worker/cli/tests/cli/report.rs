@@ -9,10 +9,7 @@ use std::{
 
 use serde_json::{Value, json};
 
-use crate::{hookgate, stderr, stdout};
-
-/// An allow; a denial; a Shadow match with an exception; and an `onError` denial.
-const SAMPLE: &str = include_str!("../../../audit/tests/samples/records-v1.jsonl");
+use crate::{SAMPLE, hookgate, stderr, stdout};
 
 fn report(arguments: &str, input: impl AsRef<[u8]>) -> Output {
     let mut file = tempfile::tempfile().unwrap();
@@ -90,6 +87,25 @@ fn a_paste_resent_for_fifty_turns_and_delivered_twice_counts_once() {
     assert_eq!(summary["rules"], json!([row]));
     assert_eq!([&summary["records"], &summary["duplicates"]], [50, 50]);
     assert_eq!(summary["latency_us"], json!({"p50": 250, "p90": 450, "p99": 500, "p999": 500, "max": 500}));
+}
+
+#[test]
+fn a_finding_counts_with_its_own_effect() {
+    let mut mixed = record(1);
+    let found = &mut mixed["matches"][0];
+    let (denied, mut released) = (found["findings"][0].clone(), found["findings"][0].clone());
+    (released["detector"], released["release_reason"]) = ("secret/generic".into(), "a fixture".into());
+    found["excused"] = json!([{"by": "PolicyException/x", "findings": record(2)["matches"][1]["findings"]}]);
+    found["findings"] = json!([denied, released]);
+    for (effect, detector) in
+        [("enforced", "secret/github"), ("released", "secret/generic"), ("excepted", "payment-card")]
+    {
+        let output = report(&format!("--format json --effect {effect}"), mixed.to_string());
+        let summary: Value = serde_json::from_slice(&output.stdout).unwrap();
+        let rows = summary["detectors"].as_array().unwrap().iter().map(|row| [&row["name"], &row["effect"]]);
+        assert_eq!(Vec::from_iter(rows), [[detector, effect]]);
+    }
+    assert_eq!(summary(mixed.to_string())["rules"].as_array().unwrap().len(), 3);
 }
 
 #[test]

@@ -8,12 +8,11 @@ use std::{
         unix::{fs::PermissionsExt, net::UnixStream},
     },
     process::{Child, ChildStderr, Command, Output, Stdio},
-    time::{Duration, Instant},
 };
 
 use hookgate_protocol::SigningKey;
 
-use crate::{hookgate, stderr, stdout, workspace::rule};
+use crate::{hookgate, stderr, stdout, until, workspace::rule};
 
 pub(crate) struct Serving {
     child: Child,
@@ -66,11 +65,7 @@ impl Serving {
     }
 
     fn until_it_ends(&mut self) {
-        let started = Instant::now();
-        while self.child.try_wait().unwrap().is_none() {
-            assert!(started.elapsed() < Duration::from_secs(60), "it is stuck");
-            std::thread::sleep(Duration::from_millis(20));
-        }
+        until("it to end", || self.child.try_wait().unwrap().is_some());
     }
 
     /// Waits for a clean exit, and returns the records.
@@ -107,7 +102,7 @@ fn the_console_at_the_printed_address_shows_a_denial() {
     let serving = Serving::start(&["--database", database.to_str().unwrap(), "--console-listen", "127.0.0.1:0"]);
     let address = serving.said.lines().find_map(|line| line.strip_prefix("Console on http://")).unwrap();
     serving.paste();
-    crate::until("the denial to show", || {
+    until("the denial to show", || {
         let (mut stream, mut page) = (std::net::TcpStream::connect(address).unwrap(), String::new());
         write!(stream, "GET /findings HTTP/1.1\r\nHost: {address}\r\nConnection: close\r\n\r\n").unwrap();
         stream.read_to_string(&mut page).unwrap();

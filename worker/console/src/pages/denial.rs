@@ -5,16 +5,16 @@ use axum::{
     http::StatusCode,
     response::{IntoResponse, Redirect, Response},
 };
-use hookgate_audit::record::{Authentication, Effect, Finding, Match, Outcome, Record, Text};
+use hookgate_audit::record::{Effect, Finding, Match, Outcome, Record, Text};
 
 use super::{Choice, Layout, render};
 use crate::{
-    columns::{joined, short_name},
+    columns::joined,
     exception::{self, Exception},
     failure::Failure,
     reference,
     table::{Cell, Table},
-    text::history,
+    text::remarks,
     visit::{Visit, invalid, link},
 };
 
@@ -53,27 +53,9 @@ pub(crate) async fn show(visit: Visit) -> Result<Response, Failure> {
     match visit.database.record_of(visit.endpoint(), &key).await? {
         // The address is then fit to share, and no longer holds the person's release code.
         Some(_) if pasted != key => Ok(Redirect::to(&visit.variant("/denial", &[("reference", &key)])).into_response()),
-        Some(line) => explain(&visit, &serde_json::from_str(&without_codes(&line))?),
+        Some(line) => explain(&visit, &serde_json::from_str(&line)?),
         None => Ok((StatusCode::NOT_FOUND, lookup("No such denial", &id)?).into_response()),
     }
-}
-
-/// Hides release codes, which only the person should read. In every language, the word `release` stands before one.
-fn without_codes(text: &str) -> String {
-    const WORD: &str = "release ";
-    const MASK: &str = "****-****";
-    let fits = |(byte, mask): (u8, u8)| match mask {
-        b'*' => byte.is_ascii_uppercase() || byte.is_ascii_digit(),
-        _ => byte == mask,
-    };
-    let mut hidden = text.to_owned();
-    for (start, _) in text.match_indices(WORD) {
-        let code = start + WORD.len()..start + WORD.len() + MASK.len();
-        if text.get(code.clone()).is_some_and(|code| code.bytes().zip(MASK.bytes()).all(fits)) {
-            hidden.replace_range(code, MASK);
-        }
-    }
-    hidden
 }
 
 fn explain(visit: &Visit, record: &Record<'_>) -> Result<Response, Failure> {
@@ -132,20 +114,6 @@ fn facts(visit: &Visit, record: &Record<'_>) -> Vec<(&'static str, String, Strin
     ];
     facts.retain(|(_, value, _)| !value.is_empty());
     facts
-}
-
-fn remarks(record: &Record<'_>) -> Vec<String> {
-    let errors = record.errors.iter().map(|error| {
-        let by = error.rule.as_deref().map(|rule| format!(" by {}", short_name(rule))).unwrap_or_default();
-        let outcome = if error.denies { " The onError setting denied it." } else { "" };
-        format!("It could not be judged{by}: {}.{outcome}", joined([&*error.cause, &*error.detail]))
-    });
-    let mut remarks = Vec::from_iter(errors);
-    remarks.extend(history(record));
-    if record.authentication == Authentication::RotationToken {
-        remarks.push("Its signature was unknown. The rotation token let it in.".into());
-    }
-    remarks
 }
 
 fn match_rows(visit: &Visit, found: &Match<'_>) -> Vec<[Cell; 5]> {

@@ -1,4 +1,4 @@
-//! What needs attention?
+//! The list of findings, with its filters.
 
 use askama::Template;
 use hookgate_audit::record::Effect;

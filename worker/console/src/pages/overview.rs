@@ -1,4 +1,4 @@
-//! Is it healthy?
+//! The overview, which says whether the endpoint is healthy.
 
 use askama::Template;
 use hookgate_audit::record::Effect;

@@ -1,4 +1,4 @@
-//! What ran on a given date?
+//! The policies that ran on a given date.
 
 use askama::Template;
 use axum::{

@@ -1,4 +1,4 @@
-//! Who released what, and why?
+//! The list of who released what, and why.
 
 use askama::Template;
 use hookgate_audit::record::Effect;

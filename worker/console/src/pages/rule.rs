@@ -1,4 +1,4 @@
-//! Is a rule ready to enforce?
+//! The list of rules, and the page that says whether one is ready to enforce.
 
 use askama::Template;
 use hookgate_audit::record::Effect;
@@ -13,7 +13,7 @@ use crate::{
     columns::short_name,
     policy::Resource,
     table::{Cell, Table},
-    text::grouped,
+    text::people,
     visit::Visit,
 };
 
@@ -122,8 +122,4 @@ async fn one(visit: &Visit, name: &str) -> Page {
             .with_link("Export all", visit.link("/people.csv", &parameters)),
         commonest: commonest.collect(),
     })
-}
-
-fn people(count: i64) -> String {
-    if count == 1 { "1 person".to_owned() } else { format!("{} people", grouped(count)) }
 }

@@ -64,6 +64,8 @@ async fn each_page_answers_its_question(site: &Site) {
             &["would have denied 1 person", "di@example.com 1", "paste.test 1 1", "Bash 1 1"],
             "ana@",
         ),
+        ("/rules?rule=uploads", &["would have denied 1 person"], "has no rule"),
+        ("/findings?rule=uploads", &["paste.test"], "seed.sql"),
         ("/people", &["summed over rules ana@example.com 5"], "bo@"),
         ("/people?person=ana@example.com", &[&reference_id("ana-4"), "ana-test-key credentials"], "a fixture"),
         ("/people?person=bo@example.com", &["a fixture"], "ana-test-key"),
@@ -135,6 +137,16 @@ async fn empty_pages_and_bad_addresses_say_what_to_do() {
 }
 
 #[tokio::test]
+async fn a_name_that_two_rules_share_needs_its_namespace() {
+    let site = Site::on_sqlite(&[]).await;
+    let mut records = ["a", "b"].map(|id| record(id, 0, "ana@example.com", "credentials", "enforced", password("")));
+    records[1]["matches"][0]["rule"] = "team/credentials".into();
+    site.store(&records).await;
+    let (status, page) = site.get("/rules?rule=credentials").await;
+    assert!(status == 400 && page.contains("write hooks/credentials or team/credentials"), "{page}");
+}
+
+#[tokio::test]
 async fn recipients_history_and_index_rows_are_shown() {
     let site = Site::on_sqlite(&[]).await;
     let send =
@@ -158,18 +170,6 @@ async fn recipients_history_and_index_rows_are_shown() {
         let text = words(&site, &path).await;
         assert!(expected.iter().all(|words| text.contains(words)), "{path}: {text}");
     }
-}
-
-#[tokio::test]
-async fn a_denial_does_not_show_its_release_code() {
-    let site = Site::on_sqlite(&[]).await;
-    let mut denial = record("offer", 0, "ana@example.com", "credentials", "enforced", password("seed.sql"));
-    denial["deny_reason"] =
-        "Reply \"release K7M2-9QXA\". 「release K7M2-9QXA」 Or call 5555-0100 to release そのキー".into();
-    site.store(&[denial]).await;
-    let text = words(&site, &format!("/denial?reference={}", reference_id("offer"))).await;
-    assert!(!text.contains("K7M2") && text.contains("Reply \"release ****-****\""), "{text}");
-    assert!(text.contains("call 5555-0100 to release そのキー"), "{text}");
 }
 
 #[tokio::test]
