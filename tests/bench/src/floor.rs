@@ -21,6 +21,8 @@ use tokio::net::TcpListener;
 use tokio_rustls::TlsAcceptor;
 
 const READ_BUFFER: usize = 64 << 10;
+/// One TLS record. If hyper may grow its buffer further, copying it adds a third to the cost of a large frame.
+const HTTP1_BUFFER: usize = 16 << 10;
 const HTTP2_WINDOW: u32 = 16 << 20;
 
 /// Run only the floor server
@@ -54,6 +56,7 @@ pub(crate) async fn run(args: &Args) -> anyhow::Result<()> {
             let Ok(stream) = tls.accept(BufReader::with_capacity(READ_BUFFER, tcp)).await else { return };
             let service = hyper::service::service_fn(move |request| answer(key.clone(), request));
             let mut http = auto::Builder::new(TokioExecutor::new());
+            http.http1().max_buf_size(HTTP1_BUFFER);
             http.http2().initial_stream_window_size(HTTP2_WINDOW).initial_connection_window_size(HTTP2_WINDOW);
             let _ = http.serve_connection(TokioIo::new(stream), service).await;
         });
