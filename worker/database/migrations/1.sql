@@ -109,16 +109,16 @@ CREATE TABLE policy_runs (
     PRIMARY KEY (endpoint, from_ms, writer, state_digest)
 );
 
--- Conversation memory. Conversations and facts are keyed hashes. Each conversation has one row with an empty fact,
--- which says when all of its rows expire.
-CREATE TABLE facts (
+-- Conversation memory. A conversation and each of its facts are keyed hashes of 32 hexadecimal digits. The facts follow
+-- each other with no separator, and one may stand twice if two replicas added it at once.
+CREATE TABLE conversations (
     endpoint TEXT NOT NULL,
     conversation TEXT NOT NULL,
-    fact TEXT NOT NULL,
+    facts TEXT NOT NULL,
     expires_ms BIGINT NOT NULL,
-    PRIMARY KEY (endpoint, conversation, fact)
+    PRIMARY KEY (endpoint, conversation)
 );
-CREATE INDEX conversations_by_expiry ON facts (endpoint, expires_ms) WHERE fact = '';
+CREATE INDEX conversations_by_expiry ON conversations (endpoint, expires_ms);
 
 -- What each release code that a denial showed would release. Ids and items are keyed hashes.
 CREATE TABLE offers (

@@ -12,7 +12,7 @@ use crate::{
 
 /// The search for a name reads every record.
 const TIMEOUT: Duration = Duration::from_secs(3600);
-/// The tables with a column `person`. Offers and facts hold only keyed hashes, and expire.
+/// The tables with a column `person`. Offers and conversations hold only keyed hashes, and expire.
 const OWN: [&str; 4] = ["records", "releases", "hourly_matches", "hourly_findings"];
 /// The columns whose text can name anyone: as a recipient, in a file's name or a reason, or in an exception.
 const TEXTS: [(&str, &str); 7] = [

@@ -151,9 +151,9 @@ async fn a_prompt_writes_only_what_is_new_and_repeats_what_the_database_has_lost
     let postgres = Postgres::new();
     let (server, chat) = (replica(&address(&postgres), "Enforce").start(), Chat::new().after_a_fetch());
     chat.prompt(&server).await;
-    postgres.sql("DELETE FROM facts");
+    postgres.sql("DELETE FROM conversations");
     chat.prompt(&server).await;
-    assert_eq!(postgres.sql("SELECT COUNT(*) FROM facts"), "0");
+    assert_eq!(postgres.sql("SELECT COUNT(*) FROM conversations"), "0");
 
     assert!(!chat.may_send(&server, "wiki.test").await);
     server.until_metric("unknown_conversations_total", 1.0).await;
