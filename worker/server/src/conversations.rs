@@ -116,15 +116,15 @@ impl Conversations {
     pub(crate) fn note(&self, recorder: &Recorder, update: &MemoryUpdate) -> bool {
         let (committed, none) = (self.committed.get(&update.conversation), Memory::default());
         let memory = committed.as_ref().map_or(&none, |committed| &committed.memory);
-        let adds = !update.additions(memory).is_empty();
+        let adds = update.adds_to(memory);
         let is_recent = committed.as_ref().and_then(|it| it.renewed).is_some_and(|at| at.elapsed() < RENEW_AFTER);
         if (!adds && is_recent) || recorder.database().is_none() {
             return false;
         }
         let (earlier, mut expected) = (self.queued_for(&update.conversation), memory.clone());
         apply(&earlier, &mut expected);
-        if earlier.is_empty() || !update.additions(&expected).is_empty() {
-            self.push(Queued { update: update.clone(), bytes: bytes(update.additions(&none).len()) });
+        if earlier.is_empty() || update.adds_to(&expected) {
+            self.push(Queued { update: update.clone(), bytes: bytes(update.most_facts()) });
         }
         adds
     }

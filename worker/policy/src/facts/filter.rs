@@ -1,8 +1,7 @@
 //! Which of the scanner's findings in one text count for an entry.
 
-use std::{ops::Range, time::Instant};
+use std::{collections::BTreeMap, ops::Range, time::Instant};
 
-use foldhash::HashMap;
 use hookgate_detect::{Finding, Regex, Scanner};
 
 use super::{indexed::IndexFinding, source::Source};
@@ -29,7 +28,7 @@ pub(crate) struct FindingFilter<'a> {
     pub(super) deadline: Option<Instant>,
     fingerprinter: &'a Fingerprinter<'a>,
     pub(super) source: &'a Source<'a>,
-    near_terms: HashMap<EntryId, Vec<Range<usize>>>,
+    near_terms: BTreeMap<EntryId, Vec<Range<usize>>>,
     /// Whether the deadline passed while looking for `near` terms.
     pub(super) was_cut_short: bool,
 }
@@ -41,7 +40,7 @@ impl<'a> FindingFilter<'a> {
         fingerprinter: &'a Fingerprinter<'a>,
         source: &'a Source<'a>,
     ) -> Self {
-        Self { text, deadline, fingerprinter, source, near_terms: HashMap::default(), was_cut_short: false }
+        Self { text, deadline, fingerprinter, source, near_terms: BTreeMap::new(), was_cut_short: false }
     }
 
     /// The finding's fingerprint if it counts, or why it does not.

@@ -1,6 +1,6 @@
 //! The distinct values that each entry finds in one text.
 
-use std::{sync::Arc, time::Instant};
+use std::{collections::BTreeMap, sync::Arc, time::Instant};
 
 use foldhash::HashMap;
 use hookgate_crds::{Per, Place};
@@ -59,13 +59,13 @@ struct Sighting {
     indexed: Option<Arc<Indexed>>,
 }
 
-/// The outcome of one scan.
+/// The outcome of one scan. Most find nothing, and an empty `BTreeMap` costs nothing to make.
 #[derive(Default)]
 pub(super) struct Sightings {
-    by_entry: HashMap<EntryId, HashMap<Fingerprint, Sighting>>,
+    by_entry: BTreeMap<EntryId, HashMap<Fingerprint, Sighting>>,
     /// What `ignore.fingerprints` dropped.
-    ignored: HashMap<EntryId, HashMap<Fingerprint, Sighting>>,
-    readings: HashMap<EntryId, Readings>,
+    ignored: BTreeMap<EntryId, HashMap<Fingerprint, Sighting>>,
+    readings: BTreeMap<EntryId, Readings>,
     pub(super) required: usize,
     pub(super) optional: usize,
     pub(super) was_cut_short: bool,

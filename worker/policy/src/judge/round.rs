@@ -125,8 +125,8 @@ impl Round<'_> {
             judgement.note(rule, (Ruling::Matched(vec![evidence]), Vec::new()), Vec::new(), self.mode, settings);
         }
 
-        let noted = conversation.clone().filter(|_| notes.len() > 0);
-        judgement.memory_update = noted.map(|key| MemoryUpdate::new(key, notes.clone(), self.mode == Mode::Enforce));
+        let noted = conversation.filter(|_| notes.len() > 0);
+        judgement.memory_update = noted.map(|key| MemoryUpdate::new(key, notes, self.mode == Mode::Enforce));
 
         let (cause, detail) = match (collected.failure, budget.failure()) {
             // The frame's own failure has been recorded, and says it all.
