@@ -18,6 +18,7 @@
 
 mod canonical;
 mod cause;
+mod deadline;
 mod dependency;
 mod expression;
 mod facts;

@@ -21,7 +21,7 @@ pub use frame::{
 };
 pub use json::{ReadError, ReadErrorKind};
 pub use signature::{KeyError, Mac, SigningKey, Stamp, StampError};
-pub use verdict::{MAX_DENY_REASON_CHARS, Verdict, reference_id};
+pub use verdict::{MAX_DENY_REASON_CHARS, MAX_VERDICT_BYTES, Verdict, reference_id};
 
 /// The largest body that Anthropic sends.
 pub const MAX_BODY_BYTES: usize = 64 << 20;

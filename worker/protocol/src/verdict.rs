@@ -9,6 +9,8 @@ use crate::hex;
 
 /// The longest deny reason that Anthropic shows.
 pub const MAX_DENY_REASON_CHARS: usize = 500;
+/// The body of a verdict must be shorter than this.
+pub const MAX_VERDICT_BYTES: usize = 64 << 10;
 
 /// The answer to a frame, in its wire form.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -28,6 +30,12 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    /// Reads the body of a response. None if it is no verdict.
+    pub fn from_json(body: &[u8]) -> Option<Self> {
+        // serde alone would take the array ["allow"] for a verdict.
+        serde_json::from_slice(body).ok().filter(|_| body.trim_ascii_start().starts_with(b"{"))
+    }
+
     /// The body of the response.
     pub fn to_json(&self) -> Cow<'static, [u8]> {
         match self {

@@ -1,13 +1,10 @@
 //! A server's answer, and the verdict in it.
 
-use hookgate_protocol::Verdict;
+use hookgate_protocol::{MAX_VERDICT_BYTES, Verdict};
 use http::header::CONTENT_ENCODING;
 use http::{HeaderMap, StatusCode};
 
 use crate::{Failure, FailureClass};
-
-/// A verdict must be shorter than this.
-const MAX_VERDICT_BYTES: usize = 64 << 10;
 
 /// What a server answered.
 #[derive(Clone, Debug)]
@@ -45,7 +42,8 @@ impl Response {
         if self.body.len() >= MAX_VERDICT_BYTES {
             return Err(FailureClass::BadVerdict.with("the body is 64 KiB or more"));
         }
-        serde_json::from_slice(&self.body)
-            .map_err(|_| FailureClass::BadVerdict.with(r#"the body is not JSON with an "action" of "allow" or "deny""#))
+        Verdict::from_json(&self.body).ok_or_else(|| {
+            FailureClass::BadVerdict.with(r#"the body is not JSON with an "action" of "allow" or "deny""#)
+        })
     }
 }

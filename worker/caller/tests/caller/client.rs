@@ -69,10 +69,11 @@ async fn a_refused_connect_is_tried_once_more() {
 
 #[tokio::test]
 async fn only_a_plain_short_200_verdict_is_a_verdict() {
-    let cases: [(fn() -> Reply, _); 6] = [
+    let cases: [(fn() -> Reply, _); 7] = [
         (|| reply(204, &[], ""), FailureClass::Status(204)),
         (|| reply(307, &[("location", "/hook")], ""), FailureClass::Status(307)),
         (|| reply(200, &[], "ok"), FailureClass::BadVerdict),
+        (|| reply(200, &[], r#"["allow"]"#), FailureClass::BadVerdict),
         (|| reply(200, &[], r#"{"action":"redact"}"#), FailureClass::BadVerdict),
         (|| reply(200, &[("content-encoding", "gzip")], r#"{"action":"allow"}"#), FailureClass::BadVerdict),
         (|| reply(200, &[], &format!(r#"{{"action":"allow"}}{}"#, " ".repeat(200_000))), FailureClass::BadVerdict),

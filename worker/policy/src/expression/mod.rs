@@ -16,6 +16,7 @@ use hookgate_detect::Regex;
 
 use self::relevance::FindingLoops;
 pub(crate) use self::relevance::NameFilter;
+use crate::deadline::has_passed;
 
 const LATE: &str = "the deadline passed";
 
@@ -77,7 +78,7 @@ impl Expression {
     ) -> Result<bool, &'static str> {
         // Building these lists takes time that the interpreter's own checks do not see.
         let has_lists = ["calls", "findings", "attachments"].iter().any(|list| self.reads(list));
-        if has_lists && deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+        if has_lists && has_passed(deadline) {
             return Err(LATE);
         }
         let deadline = deadline.map(Deadline::at);

@@ -16,6 +16,7 @@ use super::{
 };
 use crate::{
     cause::Cause,
+    deadline::has_passed,
     fingerprint::Fingerprinter,
     knowledge::Knowledge,
     location::{Attachment, Location},
@@ -291,10 +292,6 @@ impl<'a> Collector<'a> {
             }
         }
     }
-}
-
-fn has_passed(deadline: Option<Instant>) -> bool {
-    deadline.is_some_and(|deadline| Instant::now() >= deadline)
 }
 
 fn place_of(block: &Block<'_>) -> Place {

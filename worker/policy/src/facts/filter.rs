@@ -43,20 +43,8 @@ impl<'a> FindingFilter<'a> {
         Self { text, deadline, fingerprinter, source, near_terms: BTreeMap::new(), was_cut_short: false }
     }
 
-    /// The finding's fingerprint if it counts, or why it does not.
-    pub(crate) fn weigh(
-        &mut self,
-        id: EntryId,
-        entry: &Entry,
-        finding: &Finding<'_>,
-        in_index: Option<&IndexFinding>,
-    ) -> Result<Fingerprint, Disposition> {
-        let fingerprint = self.sift(id, entry, finding, in_index)?;
-        if entry.ignored_fingerprints.contains(&fingerprint) { Err(Disposition::Ignored) } else { Ok(fingerprint) }
-    }
-
-    /// The same, but for `ignore.fingerprints`.
-    pub(super) fn sift(
+    /// The finding's fingerprint if it counts, or why it does not. The caller applies `ignore.fingerprints`.
+    pub(crate) fn sift(
         &mut self,
         id: EntryId,
         entry: &Entry,

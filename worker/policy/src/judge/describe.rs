@@ -3,7 +3,7 @@
 use hookgate_crds::{Language, Place};
 use hookgate_toolcall::Risk;
 
-use super::{items::RELEASE_CODE, judgement::Evidence};
+use super::{items::RELEASE_CODE, matched::Evidence};
 use crate::{
     facts::Indexed,
     text::steers_display,

@@ -5,12 +5,14 @@ use hookgate_crds::{Per, Place};
 use hookgate_toolcall::Risk;
 
 use super::{
-    judgement::{Evidence, Excuse, Ruling},
+    judgement::Ruling,
+    matched::{Evidence, Excuse},
     variables::expression_holds,
     view::View,
 };
 use crate::{
     cause::Cause,
+    deadline::has_passed,
     facts::{Found, Hit},
     location::Location,
     rule::{Call, Conditions, EntryId, Exception, Excuser, Rule},
@@ -67,6 +69,7 @@ fn on_what_was_read(rule: &Rule, whole: &View<'_>, excuses: &mut Vec<Excuse>) ->
     }
     Some(match remaining {
         Ok(evidence) => Ruling::Matched(evidence),
+        Err(detail) if has_passed(frame.deadline) => Ruling::Failed(Cause::Deadline, detail),
         Err(detail) => Ruling::Failed(Cause::Expression, detail),
     })
 }

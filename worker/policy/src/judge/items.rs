@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::{
     evaluate::MAX_EVIDENCE,
-    judgement::{Evidence, Item},
+    matched::{Evidence, Item},
     view::ScannedFrame,
 };
 use crate::{

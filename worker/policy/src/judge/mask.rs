@@ -10,7 +10,7 @@ use std::{collections::BTreeSet, ops::Range, sync::LazyLock};
 use foldhash::{HashMap, HashSet};
 use hookgate_detect::{DetectorId, Origin, Scanner, ScannerBuilder};
 
-use super::judgement::RuleMatch;
+use super::matched::RuleMatch;
 use crate::{
     facts::{Facts, Pass, Query},
     fingerprint::Fingerprint,

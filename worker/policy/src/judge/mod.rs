@@ -6,6 +6,7 @@ mod items;
 mod judgement;
 mod language;
 mod mask;
+mod matched;
 mod memories;
 mod reason;
 mod releases;
@@ -16,7 +17,8 @@ mod variables;
 mod view;
 
 pub use evaluate::MAX_EVIDENCE;
-pub use judgement::{Effect, Evidence, Excuse, Failure, Judgement, Owner, Question, RuleMatch};
+pub use judgement::{Failure, Judgement, Owner, Question};
+pub use matched::{Effect, Evidence, Excuse, RuleMatch};
 pub use memories::Memories;
 pub use round::Context;
 pub use rounds::ShadowRound;

@@ -5,7 +5,8 @@ use hookgate_protocol::{MAX_DENY_REASON_CHARS, TOOL_CALL, Verdict};
 use super::{
     describe::{self, plain},
     items::RELEASE_CODE,
-    judgement::{Effect, Evidence, Failure, Ground, Judgement, Owner, RuleMatch},
+    judgement::{Failure, Judgement, Owner},
+    matched::{Effect, Evidence, Ground, RuleMatch},
 };
 use crate::{
     cause::Cause,

@@ -4,10 +4,13 @@ use std::collections::BTreeSet;
 
 use hookgate_protocol::TOOL_CALL;
 
-use super::judgement::{Effect, Item, Judgement, RuleMatch};
+use super::{
+    judgement::Judgement,
+    matched::{Effect, Item, RuleMatch},
+};
 use crate::release::{Acceptance, Code, Offer, ReleaseQuery, Replies, Signer, StoredReleases};
 
-/// With more than this, it is a leak or a rule that needs mending, and no false alarm to wave through.
+/// The most values that one code releases. More than this suggests a real leak, or a rule that needs fixing.
 const MAX_VALUES: usize = 5;
 
 impl Judgement {

@@ -2,20 +2,22 @@
 //!
 //! Each round has its own time, its own room for findings and attachments, and its own budget for calls.
 
-use std::{cell::OnceCell, sync::Arc, time::Instant};
+use std::{cell::OnceCell, sync::Arc};
 
 use hookgate_bundle::Settings;
 use hookgate_crds::{Event, Language, Mode, Outcome, UnknownEvents};
 use hookgate_protocol::{Envelope, TOOL_CALL, pending_calls};
 
 use super::{
-    judgement::{Judgement, Owner, RuleMatch},
+    judgement::{Judgement, Owner},
     language,
     mask::Masker,
+    matched::RuleMatch,
     round::{Context, Reading, Round},
 };
 use crate::{
     cause::Cause,
+    deadline::has_passed,
     facts::{Collected, Facts, Pass, collect},
     fingerprint::Fingerprinter,
     plan::{Group, Plan},
@@ -116,9 +118,8 @@ impl Policy {
             judgement.drop_needless_questions();
         }
         let may_deny = judgement.denies() || judgement.questions.iter().any(|question| question.blocking);
-        let has_time = || context.deadline.is_none_or(|deadline| Instant::now() < deadline);
         judgement.language = match settings.language {
-            Language::Auto if may_deny && has_time() => language::detect(body),
+            Language::Auto if may_deny && !has_passed(context.deadline) => language::detect(body),
             Language::Auto => Language::En,
             language => language,
         };

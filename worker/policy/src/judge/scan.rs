@@ -52,9 +52,13 @@ impl Policy {
         let mut filter = FindingFilter::new(text, None, &fingerprinter, &source);
         let mut findings = Vec::new();
         let mut take = |finding: Finding<'_>, entries: &[EntryId], in_index: Option<&IndexFinding>| {
-            let mut weigh = |id: EntryId| match filter.weigh(id, &self.search.entries[id], &finding, in_index) {
-                Ok(_) => Disposition::Counts,
-                Err(disposition) => disposition,
+            let mut weigh = |id: EntryId| {
+                let entry = &self.search.entries[id];
+                match filter.sift(id, entry, &finding, in_index) {
+                    Ok(fingerprint) if entry.ignored_fingerprints.contains(&fingerprint) => Disposition::Ignored,
+                    Ok(_) => Disposition::Counts,
+                    Err(disposition) => disposition,
+                }
             };
             let by_entry: Vec<_> = entries.iter().map(|id| (weigh(*id), *id)).collect();
             let weightiest = by_entry.iter().map(|(disposition, _)| *disposition).min();

@@ -8,7 +8,7 @@ use std::{
 use hookgate_protocol::PendingCall;
 use hookgate_toolcall::{Action, Effects, Recipient, Step};
 
-use crate::{cause::Cause, memory::Recall};
+use crate::{cause::Cause, deadline::has_passed, memory::Recall};
 
 /// Far more than a model makes in one response.
 const MAX_CALLS: usize = 1000;
@@ -88,7 +88,7 @@ impl CallBudget {
 
     /// Whether work on the calls may go on. If not, that is recorded as the budget's failure.
     pub(crate) fn has_time(&self) -> bool {
-        let is_late = self.spent.get() > FREE_BYTES && self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
+        let is_late = self.spent.get() > FREE_BYTES && has_passed(self.deadline);
         self.refuse_if(is_late, Cause::Deadline)
     }
 

@@ -144,7 +144,7 @@ fn a_late_expression_builds_no_list() {
     let settings = fail_open();
     let late = Context { deadline: Some(Instant::now()), ..context(&settings) };
     let judgement = policy(&["match: {expression: 'size(calls) > 5'}"]).judge(bash("ls").to_string().as_bytes(), &late);
-    assert_eq!(judgement.failures[0].detail, "the deadline passed");
+    assert_eq!((judgement.failures[0].cause, &*judgement.failures[0].detail), (Cause::Deadline, "the deadline passed"));
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::time::Duration;
 use bytes::Bytes;
 use hookgate_http::with_causes;
 use hookgate_policy::Question;
-use hookgate_protocol::{ID_HEADER, SIGNATURE_HEADER, TIMESTAMP_HEADER, Verdict};
+use hookgate_protocol::{ID_HEADER, MAX_VERDICT_BYTES, SIGNATURE_HEADER, TIMESTAMP_HEADER, Verdict};
 use http::{StatusCode, header};
 use jiff::Timestamp;
 use reqwest::Client;
@@ -13,9 +13,6 @@ use tokio::task::spawn_blocking;
 
 use super::route::{self, Route};
 use crate::limits::SMALL_FRAME_BYTES;
-
-/// The protocol's limit.
-const MAX_REPLY_BYTES: usize = 64 << 10;
 
 /// The frame that a question is about.
 pub(crate) struct Forward<'a> {
@@ -66,16 +63,11 @@ pub(super) async fn post(
     let mut reply = Vec::new();
     while let Some(chunk) = response.chunk().await.map_err(describe)? {
         reply.extend_from_slice(&chunk);
-        if reply.len() > MAX_REPLY_BYTES {
-            return Err("the reply is larger than 64 KiB".to_owned());
+        if reply.len() >= MAX_VERDICT_BYTES {
+            return Err("the reply is 64 KiB or more".to_owned());
         }
     }
-    // serde alone would take the array ["allow"] for a verdict.
-    let is_object = reply.trim_ascii_start().starts_with(b"{");
-    match serde_json::from_slice(&reply) {
-        Ok(verdict) if is_object => Ok(verdict),
-        _ => Err("the reply is not a verdict".to_owned()),
-    }
+    Verdict::from_json(&reply).ok_or_else(|| "the reply is not a verdict".to_owned())
 }
 
 fn describe(error: reqwest::Error) -> String {
