@@ -3,24 +3,18 @@
 //! A *number* is mostly digits, and is hashed without its separators, so that its grouping does not matter. Any other
 //! cell is a *phrase*, whose hash is the sum of its words' hashes, so that their order does not matter.
 
-use std::ops::Range;
-
-use crate::words::{Word, Words};
+use crate::words::{Word, Words, hash};
 
 /// The most words of a cell.
 pub const MAX_PHRASE: usize = 48;
 /// The most letters and digits of a number.
 pub(crate) const MAX_NUMBER: usize = 40;
+/// The most words before the first digit of a number, as in `ACC-778812`.
+pub(crate) const MAX_PREFIX: usize = 2;
 /// The fewest folded bytes of any cell.
 pub(crate) const MIN_LEN: usize = 3;
 /// The fewest folded bytes of a rare cell.
 pub(crate) const MIN_RARE_LEN: usize = 6;
-
-/// Whether a number may start with the first of these words. Prose then costs nothing.
-#[inline]
-pub(crate) fn may_start_number(words: &[Word]) -> bool {
-    words.iter().take(3).any(|word| word.digits > 0)
-}
 
 /// Whether two words in a row may be groups of one number.
 pub(crate) fn are_groups(text: &str, before: &Word, after: &Word) -> bool {
@@ -29,16 +23,37 @@ pub(crate) fn are_groups(text: &str, before: &Word, after: &Word) -> bool {
     gap.len() <= 3 && !gap.iter().any(ends_number) && !before.is_unspaced && !after.is_unspaced
 }
 
-/// The letters that stand for a number, if these are one. Spreadsheets drop leading zeros, so they do not count.
-pub(crate) fn number(words: &Words, letters: Range<usize>, digits: u32) -> Option<Range<usize>> {
-    (letters.len() <= MAX_NUMBER && digits as usize * 2 >= letters.len()).then(|| {
-        let zeros = words.folded[letters.clone()].iter().take_while(|&&byte| byte == b'0').count();
-        letters.start + zeros..letters.end
-    })
+/// Whether this many letters, with this many digits among them, are a number.
+pub(crate) fn is_number(len: usize, digits: u32) -> bool {
+    len <= MAX_NUMBER && digits as usize * 2 >= len
 }
 
-pub(crate) fn phrase(words: &[Word]) -> u64 {
-    words.iter().fold(0, |sum, word| sum.wrapping_add(word.hash))
+/// Spreadsheets drop leading zeros, so they do not count.
+pub(crate) fn without_leading_zeros(letters: &[u8]) -> &[u8] {
+    &letters[letters.iter().take_while(|&&byte| byte == b'0').count()..]
+}
+
+/// How many zeros end `word`, if it may be the decimal fraction of the number that ends with `before`.
+pub(crate) fn decimal_zeros(text: &str, before: &Word, word: &Word) -> usize {
+    let is_fraction = matches!(text.as_bytes()[before.span.end..word.span.start], [b'.' | b','])
+        && word.digits as usize == word.span.len();
+    if is_fraction { text[word.span.clone()].bytes().rev().take_while(|&byte| byte == b'0').count() } else { 0 }
+}
+
+/// The same for a whole cell, so that `98765.50` is indexed as `98765.5`. A text is searched both with and without such
+/// zeros, but a cell has only one hash. So it keeps them if its last word may as well be a group of digits.
+fn cell_decimal_zeros(text: &str, words: &[Word]) -> usize {
+    let [.., before, last] = words else { return 0 };
+    let (whole, mark) = (&text[words[0].span.start..before.span.end], &text[before.span.end..last.span.start]);
+    // Three or four digits may be thousands or the end of a phone number, as in `123.000` and `(11) 5555.1200`.
+    let is_amount = whole.len() > 3 && whole.bytes().all(|byte| byte.is_ascii_digit() || b".,'".contains(&byte));
+    // A date or an IP address has the same mark twice.
+    let is_decimal = !whole.contains(mark) && (is_amount || !matches!(last.digits, 3 | 4));
+    if is_decimal { decimal_zeros(text, before, last) } else { 0 }
+}
+
+pub(crate) fn phrase<'a>(words: impl IntoIterator<Item = &'a Word>) -> u64 {
+    words.into_iter().fold(0, |sum, word| sum.wrapping_add(word.hash))
 }
 
 /// What a table's cell is indexed as.
@@ -70,16 +85,19 @@ impl Cell {
             return Self::TooLong;
         }
         let digits = list.iter().map(|word| word.digits).sum();
-        let is_grouped = may_start_number(list) && list.windows(2).all(|pair| are_groups(text, &pair[0], &pair[1]));
-        match number(words, 0..len, digits).filter(|_| is_grouped) {
-            Some(letters) if letters.len() < MIN_LEN => Self::TooShort,
-            Some(letters) => Self::Number {
-                len: letters.len(),
-                stem: words.hash(letters.start..letters.end - 2),
-                hash: words.hash(letters),
-            },
-            None if len < MIN_LEN => Self::TooShort,
-            None => Self::Phrase { hash: phrase(list), is_long: is_long(words, digits) },
+        let is_grouped = list.iter().take(MAX_PREFIX + 1).any(|word| word.digits > 0)
+            && list.windows(2).all(|pair| are_groups(text, &pair[0], &pair[1]));
+        let is_number = is_grouped && is_number(len, digits);
+        let letters = match is_number {
+            true => without_leading_zeros(&words.folded[..len - cell_decimal_zeros(text, list)]),
+            false => &words.folded,
+        };
+        if letters.len() < MIN_LEN {
+            Self::TooShort
+        } else if is_number {
+            Self::Number { hash: hash(letters), len: letters.len(), stem: hash(&letters[..letters.len() - 2]) }
+        } else {
+            Self::Phrase { hash: phrase(list), is_long: is_long(words, digits) }
         }
     }
 }

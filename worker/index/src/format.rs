@@ -22,7 +22,7 @@ use crate::{
 };
 
 /// The version of the format that is written, and the newest that is read.
-pub const VERSION: u32 = 1;
+pub(crate) const VERSION: u32 = 1;
 /// What an index starts and ends with.
 pub const MAGIC: &[u8; 8] = b"HGINDEX\n";
 pub(crate) const RARE: u32 = 1;

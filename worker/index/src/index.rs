@@ -96,6 +96,29 @@ impl fmt::Debug for Index {
     }
 }
 
+/// What the filter says of one hash.
+#[derive(Clone, Copy)]
+pub(crate) struct Probe {
+    value: Keyed,
+    block: u64,
+}
+
+impl Probe {
+    /// The keyed hash, if the index may have it.
+    pub(crate) fn value(self) -> Option<Keyed> {
+        self.passes(self.value).then_some(self.value)
+    }
+
+    /// Whether it may be one of several words of a cell.
+    pub(crate) fn may_be_part(self) -> bool {
+        self.passes(self.value.as_part())
+    }
+
+    fn passes(self, value: Keyed) -> bool {
+        Geometry::bits(value) & !self.block == 0
+    }
+}
+
 /// Answers which slots have a value.
 pub(crate) struct Slots<'a> {
     key: &'a Key,
@@ -108,13 +131,13 @@ pub(crate) struct Slots<'a> {
 }
 
 impl Slots<'_> {
-    /// The keyed form of each hash that the filter lets through. Many are asked at once, so that the waits for memory
-    /// overlap.
-    pub(crate) fn sift(&self, hashes: impl Iterator<Item = u64>) -> Vec<Option<Keyed>> {
-        let values: Vec<_> = hashes.map(|hash| self.key.hash(hash)).collect();
-        let blocks: Vec<_> = values.iter().map(|&value| self.filter[self.geometry.bucket(value)]).collect();
-        let passes = |(value, block)| (Geometry::bits(value) & !u64::from_le_bytes(block) == 0).then_some(value);
-        values.into_iter().zip(blocks).map(passes).collect()
+    /// Asks the filter about many hashes at once, so that the waits for memory overlap.
+    pub(crate) fn probe(&self, hashes: impl Iterator<Item = u64>) -> Vec<Probe> {
+        let mut probes: Vec<_> = hashes.map(|hash| Probe { value: self.key.hash(hash), block: 0 }).collect();
+        for probe in &mut probes {
+            probe.block = u64::from_le_bytes(self.filter[self.geometry.bucket(probe.value)]);
+        }
+        probes
     }
 
     pub(crate) fn keyed(&self, hash: u64) -> Keyed {

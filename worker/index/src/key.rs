@@ -5,7 +5,7 @@ use std::hash::Hasher;
 use siphasher::sip::SipHasher13;
 
 /// The fewest characters of a key.
-pub const MIN_KEY_LEN: usize = 16;
+const MIN_KEY_LEN: usize = 16;
 
 /// A key that could be guessed, along with everything that it protects.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -18,7 +18,7 @@ pub struct Key {
     /// Stored in the index, to tell a wrong key from damage.
     pub(crate) id: [u8; 32],
     mac: [u8; 32],
-    sip: SipHasher13,
+    sip: (u64, u64),
 }
 
 impl Key {
@@ -34,7 +34,7 @@ impl Key {
         Self {
             id: derive("hookgate.dev index key id v1"),
             mac: derive("hookgate.dev index mac v1"),
-            sip: SipHasher13::new_with_key(&std::array::from_fn(|at| sip[at])),
+            sip: SipHasher13::new_with_key(&std::array::from_fn(|at| sip[at])).keys(),
         }
     }
 
@@ -42,10 +42,15 @@ impl Key {
         blake3::Hasher::new_keyed(&self.mac)
     }
 
+    #[inline]
+    fn hasher(&self) -> SipHasher13 {
+        SipHasher13::new_with_keys(self.sip.0, self.sip.1)
+    }
+
     /// Everything that an index stores of a value is taken from this.
     #[inline]
     pub(crate) fn hash(&self, plain: u64) -> Keyed {
-        let mut sip = self.sip;
+        let mut sip = self.hasher();
         sip.write_u64(plain);
         Keyed(sip.finish())
     }
@@ -53,7 +58,7 @@ impl Key {
     /// What a slot holds if it has this value. It differs from slot to slot, so that nobody can count equal cells. It is
     /// never zero, and its lowest bit is free.
     pub(crate) fn check(&self, value: Keyed, slot: u32) -> u32 {
-        let mut sip = self.sip;
+        let mut sip = self.hasher();
         sip.write_u64(value.0);
         sip.write_u64(slot.into());
         (sip.finish() as u32 & !1).max(2)
@@ -63,3 +68,11 @@ impl Key {
 /// A keyed hash.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Keyed(pub(crate) u64);
+
+impl Keyed {
+    /// What the filter holds for a word of a longer cell. It has other bits in the same block, so that one read of memory
+    /// tells whether a word is a cell and whether it is part of one.
+    pub(crate) fn as_part(self) -> Self {
+        Self(self.0 ^ 0x2_A957)
+    }
+}

@@ -1,7 +1,7 @@
 //! Data indexes: keyed hashes of an organization's records and documents.
 //!
 //! A text is split into folded words (`words`). A table is indexed by the hashes of its cells (`cell`), and documents by
-//! a selection of their runs of words (`shingles`). Both go into one file format (`format`), which is searched in place.
+//! a selection of their runs of words (`tokens`, `shingles`). Both go into one file format (`format`), which is searched in place.
 //! Nothing here opens a file: builders write to what they are given, and an [`Index`] reads any bytes.
 //!
 //! ```
@@ -22,18 +22,20 @@ mod index;
 mod key;
 mod letters;
 mod passages;
+mod prefixes;
 mod records;
+mod runs;
 mod search;
 mod shingles;
 mod summary;
+mod tokens;
 mod words;
 
 pub use build::{BuildError, DocumentsBuilder, MAX_COLUMNS, TableBuilder};
 pub use cell::MAX_PHRASE;
-pub use format::{MAGIC, OpenError, VERSION};
+pub use format::{MAGIC, OpenError};
 pub use index::Index;
-pub use key::{Key, MIN_KEY_LEN, ShortKey};
-pub use passages::MAX_WORDS;
+pub use key::{Key, ShortKey};
 pub use search::{DeadlinePassed, Hit, Query, Source, Wanted, search};
 pub use shingles::MIN_WORDS;
 pub use summary::{Column, Document, Kind, Summary};

@@ -3,15 +3,16 @@
 use std::ops::Range;
 
 use crate::{
-    index::{Index, Slots},
-    key::Keyed,
+    index::{Index, Probe, Slots},
+    prefixes::stretches_without_prefixes,
     search::{Hit, Matcher, Source},
     shingles::{Selected, Shingles},
-    words::Words,
+    tokens::Tokens,
+    words::{Word, Words},
 };
 
 /// The most that `min_words` may be.
-pub const MAX_WORDS: usize = 1000;
+const MAX_WORDS: usize = 1000;
 /// How many changed words in a row a passage may have.
 const MAX_GAP: usize = 3;
 /// How many of the document's selected shingles such a change may cost.
@@ -28,18 +29,44 @@ impl<'a> Passages<'a> {
         Self { index, min_words, hits: Vec::new() }
     }
 
+    /// `folded` holds the letters of `words`.
+    fn find(&self, text: &str, words: &[Word], folded: &[u8]) -> Vec<Hit<'a>> {
+        let tokens = Tokens::of(text, words, folded);
+        let selected = Shingles::of(&tokens.hashes).selected;
+        let slots = self.index.slots();
+        let probes = slots.probe(selected.iter().map(|shingle| shingle.hash));
+        let batch = Batch { slots: &slots, selected: &selected, probes: &probes };
+        let (mut hits, mut next) = (Vec::new(), 0);
+        for (at, probe) in probes.iter().enumerate() {
+            let Some(value) = probe.value().filter(|_| at >= next) else { continue };
+            let mut best: Option<(usize, Range<usize>, &str)> = None;
+            for slot in slots.find(value, slots.bucket(value)) {
+                let Some((name, document)) = self.index.document(slot) else { continue };
+                let first = batch.follow(at, slot, &document, -1).take(self.min_words).last().unwrap_or(at);
+                let last = batch.follow(at, slot, &document, 1).last().unwrap_or(at);
+                let copied = selected[first].words.start..selected[last].words.end;
+                let repeats = selected[first..=last].iter().map(Selected::repeats).sum();
+                let count = tokens.count_words(copied.clone()).saturating_sub(repeats);
+                next = next.max(last + 1);
+                if count >= self.min_words && best.as_ref().is_none_or(|(most, ..)| count > *most) {
+                    best = Some((count, copied, name));
+                }
+            }
+            if let Some((_, copied, name)) = best {
+                let span = words[tokens.starts[copied.start]].span.start..words[tokens.starts[copied.end - 1]].span.end;
+                hits.push(Hit { span, source: Source::Document(name) });
+            }
+        }
+        hits
+    }
+
     fn report(&mut self, mut hit: Hit<'a>) {
         // Batches overlap, so the same passage may be seen again, or continued.
         while let Some(last) = self.hits.pop_if(|last| hit.span.start < last.span.end && last.source == hit.source) {
             hit.span = last.span.start.min(hit.span.start)..last.span.end.max(hit.span.end);
         }
-        if !self
-            .hits
-            .iter()
-            .rev()
-            .take_while(|last| hit.span.start < last.span.end)
-            .any(|last| hit.span.end <= last.span.end)
-        {
+        let mut overlapping = self.hits.iter().rev().take_while(|last| hit.span.start < last.span.end);
+        if !overlapping.any(|last| hit.span.end <= last.span.end) {
             self.hits.push(hit);
         }
     }
@@ -47,36 +74,21 @@ impl<'a> Passages<'a> {
 
 impl<'a> Matcher<'a> for Passages<'a> {
     fn overlap(&self) -> usize {
-        // Every other word may be a line number.
-        2 * self.min_words.min(MAX_WORDS) + 32
+        // Most words may be line numbers, the names of files or parts of hyphenated words.
+        4 * self.min_words.min(MAX_WORDS) + 32
     }
 
-    fn read(&mut self, text: &str, words: &mut Words) {
-        let index = self.index;
-        let Shingles { kept, selected, .. } = Shingles::of(text, words);
-        let slots = index.slots();
-        let values = slots.sift(selected.iter().map(|shingle| shingle.hash));
-        let batch = Batch { slots: &slots, selected: &selected, values: &values };
-        let mut next = 0;
-        for (at, &value) in values.iter().enumerate() {
-            let Some(value) = value.filter(|_| at >= next) else { continue };
-            let mut best: Option<(usize, Range<usize>, &str)> = None;
-            for slot in slots.find(value, slots.bucket(value)) {
-                let Some((name, document)) = index.document(slot) else { continue };
-                let first = batch.follow(at, slot, &document, -1).take(self.min_words).last().unwrap_or(at);
-                let last = batch.follow(at, slot, &document, 1).last().unwrap_or(at);
-                let copied = selected[first].words.start..selected[last].words.end;
-                let count = copied.len().saturating_sub(selected[first..=last].iter().map(Selected::repeats).sum());
-                next = next.max(last + 1);
-                if count >= self.min_words && best.as_ref().is_none_or(|(most, ..)| count > *most) {
-                    best = Some((count, copied, name));
-                }
-            }
-            if let Some((_, copied, name)) = best {
-                let span = words.list[kept[copied.start]].span.start..words.list[kept[copied.end - 1]].span.end;
-                self.report(Hit { span, source: Source::Document(name) });
-            }
+    fn read(&mut self, text: &str, words: &Words) {
+        if words.list.len() < self.min_words {
+            return;
         }
+        let mut hits = self.find(text, &words.list, &words.folded);
+        // What looks like a prefix may be the document's own text, so such lines are read both ways.
+        for stretch in stretches_without_prefixes(text, &words.list).iter().filter(|it| it.len() >= self.min_words) {
+            hits.extend(self.find(text, stretch, &words.folded));
+        }
+        hits.sort_by_key(|hit| hit.span.start);
+        hits.into_iter().for_each(|hit| self.report(hit));
     }
 
     fn hits(self: Box<Self>) -> Vec<Hit<'a>> {
@@ -87,7 +99,7 @@ impl<'a> Matcher<'a> for Passages<'a> {
 struct Batch<'a> {
     slots: &'a Slots<'a>,
     selected: &'a [Selected],
-    values: &'a [Option<Keyed>],
+    probes: &'a [Probe],
 }
 
 impl Batch<'_> {
@@ -101,7 +113,7 @@ impl Batch<'_> {
             };
             let mut near = (1..).map(|by| at.wrapping_add_signed(by * direction as isize)).take_while(is_near);
             near.find_map(|next| {
-                let value = self.values[next]?;
+                let value = self.probes[next].value()?;
                 let later = (1..=MAX_SKIP).map(|by| slot.wrapping_add_signed(by as i32 * direction));
                 let slot =
                     later.take_while(|slot| document.contains(slot)).find(|&slot| self.slots.has(slot, value))?;

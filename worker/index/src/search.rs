@@ -59,7 +59,7 @@ pub(crate) trait Matcher<'a> {
     /// How many words a batch must repeat of the last, so that no hit falls between them.
     fn overlap(&self) -> usize;
 
-    fn read(&mut self, text: &str, words: &mut Words);
+    fn read(&mut self, text: &str, words: &Words);
 
     /// In the order of the text.
     fn hits(self: Box<Self>) -> Vec<Hit<'a>>;
@@ -87,7 +87,7 @@ pub fn search<'a>(
     let outcome = loop {
         words.read(text, start, BATCH + overlap);
         for (_, matcher) in &mut matchers {
-            matcher.read(text, &mut words);
+            matcher.read(text, &words);
         }
         if words.list.len() < BATCH + overlap {
             break Ok(());

@@ -2,11 +2,15 @@
 
 use std::ops::Range;
 
-use crate::letters::{self, Class, Letter};
+use crate::{
+    letters::{self, Class, Letter},
+    runs::Runs,
+};
 
 /// The longest mail address.
 const MAX_ADDRESS: usize = 254;
 const ONES: u64 = u64::MAX / 255;
+const SEED: u64 = 0x243F_6A88_85A3_08D3;
 
 /// A run of letters and digits, a mail address, or one character of a script without spaces.
 #[derive(Clone)]
@@ -32,47 +36,55 @@ pub(crate) struct Words {
 
 impl Words {
     /// Reads up to `limit` words from `at` on, in place of the last ones.
-    pub(crate) fn read(&mut self, text: &str, mut at: usize, limit: usize) {
+    pub(crate) fn read(&mut self, text: &str, at: usize, limit: usize) {
+        let expected = limit.min((text.len() - at) / 4 + 8);
         self.list.clear();
+        self.list.reserve(expected);
         self.folded.clear();
-        let bytes = text.as_bytes();
-        while self.list.len() < limit {
-            while bytes.get(at).is_some_and(|&byte| is_separator(byte)) {
-                at += 1;
+        self.folded.reserve(expected * 4);
+        for run in Runs::new(text.as_bytes(), at) {
+            if !self.read_ascii_word(text.as_bytes(), run.clone()) {
+                let mut at = run.start;
+                while at < run.end && self.list.len() < limit {
+                    at = self.read_word(&text[..run.end], at);
+                }
             }
-            if at == bytes.len() {
+            if self.list.len() == limit {
                 return;
             }
-            at = self.read_word(text, at);
         }
     }
 
-    /// Reads one word, or one separator, and says where it ends.
+    /// Reads a run eight bytes at a time, if it holds only ASCII letters and digits. Says whether it does.
     #[inline]
+    fn read_ascii_word(&mut self, text: &[u8], span: Range<usize>) -> bool {
+        let from = self.folded.len();
+        let (mut at, mut hash, mut digits) = (span.start, SEED, 0);
+        while at < span.end {
+            let mask = low_bytes(span.end - at);
+            let chunk = load(text, at) & mask;
+            if (chunk | backslashes(chunk)) & (ONES * 0x80) != 0 {
+                self.folded.truncate(from);
+                return false;
+            }
+            // Letters have the bit 0x40 and digits do not. The product adds up the bytes.
+            digits += ((!chunk >> 6 & ONES & mask).wrapping_mul(ONES) >> 56) as u32;
+            let lower = (chunk | (ONES * 0x20)) & mask;
+            hash = mix(hash ^ lower);
+            self.folded.extend_from_slice(&lower.to_le_bytes());
+            at += 8;
+        }
+        let letters = from..from + span.len();
+        self.folded.truncate(letters.end);
+        self.push(text, Word { span, letters, hash: mix(hash), digits, is_unspaced: false, is_address: false });
+        true
+    }
+
+    /// Reads one word, or one separator, and says where it ends.
     fn read_word(&mut self, text: &str, start: usize) -> usize {
-        let bytes = text.as_bytes();
         let from = self.folded.len();
         let (mut at, mut digits, mut is_unspaced) = (start, 0, false);
-        loop {
-            if bytes.get(at).is_some_and(u8::is_ascii_alphanumeric) {
-                // Eight bytes at a time, since a branch for each costs more than all the rest.
-                let chunk = load(bytes, at);
-                let lower = chunk | (ONES * 0x20);
-                let is_digit = between(chunk, b'0', b'9');
-                let len = (!(is_digit | between(lower, b'a', b'z')) & (ONES * 0x80)).trailing_zeros() as usize / 8;
-                digits += (is_digit & low_bytes(len)).count_ones();
-                let end = self.folded.len() + len;
-                self.folded.extend_from_slice(&lower.to_le_bytes());
-                self.folded.truncate(end);
-                at += len;
-            }
-            match bytes.get(at) {
-                None => break,
-                Some(&byte) if is_separator(byte) => break,
-                Some(byte) if byte.is_ascii_alphanumeric() => continue,
-                Some(_) => {}
-            }
-            let Some((c, len)) = letters::read(text, at) else { break };
+        while let Some((c, len)) = letters::read(text, at) {
             let letter = Letter::of(c);
             if letter.class != Class::Spaced && self.folded.len() > from {
                 break;
@@ -87,63 +99,46 @@ impl Words {
         }
         let letters = from..self.folded.len();
         if !letters.is_empty() {
-            let mut word = Word { span: start..at, letters, hash: 0, digits, is_unspaced, is_address: false };
-            self.join_address(bytes, &mut word);
-            word.hash = self.hash(word.letters.clone());
-            self.list.push(word);
+            let hash = hash(&self.folded[from..]);
+            self.push(text.as_bytes(), Word { span: start..at, letters, hash, digits, is_unspaced, is_address: false });
         }
         at
     }
 
-    /// An address is one word, so that the name in it does not count as a second cell.
     #[inline]
-    fn join_address(&mut self, text: &[u8], word: &mut Word) {
-        while let Some(last) = self.list.last() {
-            let joins = match text[last.span.end..word.span.start] {
+    fn push(&mut self, text: &[u8], word: Word) {
+        let may_join = self.list.last().is_some_and(|last| last.is_address || text[last.span.end] == b'@');
+        self.list.push(word);
+        if may_join {
+            self.join_address(text);
+        }
+    }
+
+    /// Joins the last words if they are a mail address, so that the name in it does not count as a second cell.
+    #[cold]
+    fn join_address(&mut self, text: &[u8]) {
+        while let [.., first, word] = &mut self.list[..] {
+            let joins = match text[first.span.end..word.span.start] {
                 [b'@'] => true,
-                [b'.' | b'-'] => last.is_address != word.is_address,
+                [b'.' | b'-'] => first.is_address != word.is_address,
                 [b'_' | b'+'] => word.is_address,
                 _ => false,
             };
-            if !joins || last.is_unspaced || word.is_unspaced || word.span.end - last.span.start > MAX_ADDRESS {
+            if !joins || first.is_unspaced || word.is_unspaced || word.span.end - first.span.start > MAX_ADDRESS {
                 return;
             }
-            (word.span.start, word.letters.start) = (last.span.start, last.letters.start);
-            word.digits += last.digits;
-            word.is_address = true;
+            (first.span.end, first.letters.end) = (word.span.end, word.letters.end);
+            first.digits += word.digits;
+            first.is_address = true;
+            first.hash = hash(&self.folded[first.letters.clone()]);
             self.list.pop();
         }
     }
-
-    /// The hash of some of the folded letters.
-    #[inline]
-    pub(crate) fn hash(&mut self, letters: Range<usize>) -> u64 {
-        // The padding lets the last letters be loaded at once.
-        let len = self.folded.len();
-        self.folded.extend_from_slice(&[0; 8]);
-        let mut hash = 0x243F_6A88_85A3_08D3;
-        let mut at = letters.start;
-        while at < letters.end {
-            hash = mix(hash ^ (load(&self.folded, at) & low_bytes(letters.end - at)));
-            at += 8;
-        }
-        self.folded.truncate(len);
-        mix(hash)
-    }
 }
 
-#[inline]
-fn is_separator(byte: u8) -> bool {
-    const TABLE: [bool; 256] = {
-        let mut table = [false; 256];
-        let mut byte = 0u8;
-        while byte < 128 {
-            table[byte as usize] = !byte.is_ascii_alphanumeric() && byte != b'\\';
-            byte += 1;
-        }
-        table
-    };
-    TABLE[usize::from(byte)]
+/// The hash of folded letters.
+pub(crate) fn hash(letters: &[u8]) -> u64 {
+    mix((0..letters.len()).step_by(8).fold(SEED, |hash, at| mix(hash ^ load(letters, at))))
 }
 
 /// Eight bytes, with zeros past the end.
@@ -155,11 +150,10 @@ fn load(bytes: &[u8], at: usize) -> u64 {
     }
 }
 
-/// The top bit of each byte that lies in this range of ASCII.
+/// Among ASCII bytes, the top bit of some byte is set only if one of them is a backslash.
 #[inline]
-fn between(chunk: u64, first: u8, last: u8) -> u64 {
-    let ascii = chunk & (ONES * 0x7F);
-    (ascii + ONES * u64::from(0x80 - first)) & !(ascii + ONES * u64::from(0x7F - last)) & !chunk & (ONES * 0x80)
+fn backslashes(chunk: u64) -> u64 {
+    (chunk ^ (ONES * u64::from(b'\\'))).wrapping_sub(ONES)
 }
 
 /// A mask for one to eight bytes.

@@ -10,6 +10,7 @@ use crate::{
     key::Key,
     shingles::Shingles,
     summary::{Document, Kind, Summary},
+    tokens::Tokens,
     words::Words,
 };
 
@@ -33,16 +34,16 @@ impl<S: Read + Write + Seek> DocumentsBuilder<S> {
 
     /// Leaves the passages of this text out of the documents that are added later. Says whether it has any.
     pub fn exclude(&mut self, text: &str) -> bool {
-        let shingles = self.shingles(text).all;
+        let shingles = Shingles::of(&self.tokens(text)).all;
         self.excluded.extend(&shingles);
         !shingles.is_empty()
     }
 
     /// Adds a document.
     pub fn add(&mut self, name: &str, text: &str) -> Result<(), BuildError> {
-        let Shingles { kept, selected, .. } = self.shingles(text);
-        let mut document = Document { name: name.into(), words: kept.len() as u64, shingles: 0, excluded: 0 };
-        for shingle in selected {
+        let tokens = self.tokens(text);
+        let mut document = Document { name: name.into(), words: tokens.len() as u64, shingles: 0, excluded: 0 };
+        for shingle in Shingles::of(&tokens).selected {
             if self.excluded.contains(&shingle.hash) {
                 document.excluded += 1;
                 continue;
@@ -72,8 +73,8 @@ impl<S: Read + Write + Seek> DocumentsBuilder<S> {
         Ok(writer.write_entries(out, |slots, _| slots.truncate(MAX_ENTRIES))?.write(summary, Lengths::default())?)
     }
 
-    fn shingles(&mut self, text: &str) -> Shingles {
+    fn tokens(&mut self, text: &str) -> Vec<u64> {
         self.words.read(text, 0, usize::MAX);
-        Shingles::of(text, &self.words)
+        Tokens::of(text, &self.words.list, &self.words.folded).hashes
     }
 }

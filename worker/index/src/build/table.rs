@@ -1,6 +1,6 @@
 //! Rows in, an index out.
 
-use std::io::{Read, Seek, Write};
+use std::io::{self, Read, Seek, Write};
 
 use foldhash::HashMap;
 
@@ -118,12 +118,19 @@ impl<S: Read + Write + Seek> TableBuilder<S> {
         }
         self.writer.offer(value, slot, is_one_piece)?;
         if !is_one_piece {
-            let words = &self.words.list;
-            words.windows(2).try_for_each(|pair| self.writer.add_to_filter(cell::phrase(pair)))?;
-            // The last word may be put first, as in "Silva, Ana Maria".
-            if let [first, _, .., last] = &words[..] {
-                self.writer.add_to_filter(cell::phrase(&[last.clone(), first.clone()]))?;
-            }
+            self.add_phrase_to_filter()?;
+        }
+        Ok(())
+    }
+
+    /// A search tries a phrase only if the filter has its words, and each pair of neighbours.
+    fn add_phrase_to_filter(&mut self) -> io::Result<()> {
+        let (words, writer) = (&self.words.list, &mut self.writer);
+        words.iter().try_for_each(|word| writer.add_to_filter(writer.key.hash(word.hash).as_part()))?;
+        words.windows(2).try_for_each(|pair| writer.add_to_filter(writer.key.hash(cell::phrase(pair))))?;
+        // The last word may be put first, as in "Silva, Ana Maria".
+        if let [first, _, .., last] = &words[..] {
+            writer.add_to_filter(writer.key.hash(cell::phrase([last, first])))?;
         }
         Ok(())
     }

@@ -41,8 +41,8 @@ impl<S: Read + Write + Seek> Writer<S> {
         self.spill.push(value, slot << 1 | u32::from(in_filter))
     }
 
-    pub(super) fn add_to_filter(&mut self, hash: u64) -> io::Result<()> {
-        self.spill.push(self.key.hash(hash), NO_SLOT)
+    pub(super) fn add_to_filter(&mut self, value: Keyed) -> io::Result<()> {
+        self.spill.push(value, NO_SLOT)
     }
 
     /// Writes the entries. `choose` gets the slots that were offered for one value, in order, and keeps those to enter.

@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use crate::{
-    cell::{self, MAX_NUMBER, MAX_PHRASE, MIN_LEN, MIN_RARE_LEN},
+    cell::{self, MAX_NUMBER, MAX_PHRASE, MAX_PREFIX, MIN_LEN, MIN_RARE_LEN},
     index::Slots,
     key::Keyed,
-    words::Words,
+    words::{Word, Words, hash},
 };
 
 /// Some words of the text that are a cell's value.
@@ -24,87 +24,119 @@ impl Seen {
     }
 }
 
-/// Words that may be a cell, and their hash.
-type Candidate<Hash> = (Range<usize>, Hash);
+/// Words that may be a cell, and their keyed hash.
+type Candidate = (Range<usize>, Keyed);
 
 /// The cells in the order of the text, or none if there is no rare one.
-pub(super) fn find(slots: &Slots<'_>, width: u32, text: &str, words: &mut Words) -> Vec<Seen> {
-    let mut candidates = single_words(slots, words, MIN_RARE_LEN..usize::MAX);
-    candidates.extend(phrases(slots, words));
+pub(super) fn find(slots: &Slots<'_>, width: u32, text: &str, words: &Words) -> Vec<Seen> {
+    let mut candidates = long_words_and_phrases(slots, &words.list);
     candidates.extend(numbers(slots, text, words));
     let mut seen = look_up(slots, width, &candidates);
     if seen.iter().all(|cell| cell.row.is_none()) {
         return Vec::new();
     }
-    seen.extend(look_up(slots, width, &single_words(slots, words, MIN_LEN..MIN_RARE_LEN)));
+    seen.extend(look_up(slots, width, &short_words(slots, &words.list)));
     let order = |cell: &Seen| (cell.words.start, cell.words.end, cell.row, cell.column);
     seen.sort_unstable_by_key(order);
     seen.dedup_by_key(|cell| order(cell));
     seen
 }
 
-fn single_words(slots: &Slots<'_>, words: &Words, len: Range<usize>) -> Vec<Candidate<Keyed>> {
-    if !has(slots.lengths.phrases, 1) {
+/// The candidates that may be rare cells, apart from numbers.
+///
+/// The filter knows which words are part of some cell. It is asked about long words, which may be cells by themselves,
+/// and about enough others to have one word of each pair of neighbours. That rules out nearly all phrases.
+fn long_words_and_phrases(slots: &Slots<'_>, words: &[Word]) -> Vec<Candidate> {
+    if slots.lengths.phrases == 0 {
         return Vec::new();
     }
-    // Whether a word is long enough cannot be predicted, so this loop does not branch on it.
-    let (mut positions, mut count) = (vec![0; words.list.len()], 0);
-    for (at, word) in words.list.iter().enumerate() {
-        positions[count] = at;
-        count += usize::from(word.letters.len().wrapping_sub(len.start) < len.len());
+    let is_long = |word: &Word| word.letters.len() >= MIN_RARE_LEN;
+    let mut is_asked = false;
+    let asked = positions(words.iter().map(|word| {
+        is_asked = !is_asked | is_long(word);
+        is_asked
+    }));
+    let (mut candidates, mut may_be_part) = (Vec::new(), vec![true; words.len()]);
+    for (&at, probe) in asked.iter().zip(slots.probe(asked.iter().map(|&at| words[at].hash))) {
+        may_be_part[at] = probe.may_be_part();
+        if let Some(value) = probe.value().filter(|_| is_long(&words[at])) {
+            candidates.push((at..at + 1, value));
+        }
     }
-    let values = slots.sift(positions[..count].iter().map(|&at| words.list[at].hash));
-    positions.into_iter().zip(values).filter_map(|(at, value)| Some((at..at + 1, value?))).collect()
+    candidates.extend(phrases(slots, words, &may_be_part));
+    candidates
 }
 
-/// The filter knows which words stand next to each other in some cell, so only chains of such pairs are tried.
-fn phrases(slots: &Slots<'_>, words: &Words) -> Vec<Candidate<Keyed>> {
+fn short_words(slots: &Slots<'_>, words: &[Word]) -> Vec<Candidate> {
+    let short = positions(words.iter().map(|word| (MIN_LEN..MIN_RARE_LEN).contains(&word.letters.len())));
+    let probes = slots.probe(short.iter().map(|&at| words[at].hash));
+    short.into_iter().zip(probes).filter_map(|(at, probe)| Some((at..at + 1, probe.value()?))).collect()
+}
+
+/// The filter also knows which words stand next to each other in some cell, so only chains of such pairs are tried.
+fn phrases(slots: &Slots<'_>, words: &[Word], may_be_part: &[bool]) -> Vec<Candidate> {
+    let starts = positions(may_be_part.array_windows().map(|[first, second]| first & second));
+    let pairs = slots.probe(starts.iter().map(|&at| cell::phrase(&words[at..at + 2])));
+    let starts: Vec<_> = starts.into_iter().zip(pairs).filter_map(|(at, pair)| pair.value().map(|_| at)).collect();
     let mut candidates = Vec::new();
-    if slots.lengths.phrases >> 2 == 0 {
-        return candidates;
-    }
-    let pairs = slots.sift(words.list.array_windows::<2>().map(|pair| cell::phrase(pair)));
-    for start in (0..pairs.len()).filter(|&at| pairs[at].is_some()) {
-        let mut hash = words.list[start].hash;
-        for (len, _) in (2..=MAX_PHRASE).zip(&pairs[start..]).take_while(|(_, pair)| pair.is_some()) {
-            hash = hash.wrapping_add(words.list[start + len - 1].hash);
-            if has(slots.lengths.phrases, len) {
-                candidates.push((start..start + len, slots.keyed(hash)));
-            }
+    for chain in starts.chunk_by(|at, next| at + 1 == *next) {
+        for (&start, longest) in chain.iter().zip((2..=chain.len() + 1).rev()) {
+            let lengths = (2..=longest.min(MAX_PHRASE)).filter(|&len| has(slots.lengths.phrases, len));
+            let phrases = lengths.map(|len| start..start + len);
+            candidates.extend(phrases.map(|at| (at.clone(), slots.keyed(cell::phrase(&words[at])))));
         }
     }
     candidates
 }
 
-fn numbers(slots: &Slots<'_>, text: &str, words: &mut Words) -> Vec<Candidate<Keyed>> {
-    let mut candidates: Vec<Candidate<u64>> = Vec::new();
+fn numbers(slots: &Slots<'_>, text: &str, words: &Words) -> Vec<Candidate> {
     let Some(longest) = slots.lengths.numbers.checked_ilog2() else { return Vec::new() };
-    for start in 0..words.list.len() {
-        if !cell::may_start_number(&words.list[start..]) {
-            continue;
-        }
+    let (list, mut found) = (&words.list, Vec::new());
+    for start in number_starts(list, slots.lengths.numbers.trailing_zeros()) {
         let mut digits = 0;
-        for last in start..words.list.len() {
-            let letters = words.list[start].letters.start..words.list[last].letters.end;
-            let continues = || last == start || cell::are_groups(text, &words.list[last - 1], &words.list[last]);
-            if letters.len() > MAX_NUMBER || !continues() {
+        for (last, word) in list.iter().enumerate().skip(start) {
+            if last > start && !cell::are_groups(text, &list[last - 1], word) {
                 break;
             }
-            digits += words.list[last].digits;
-            match cell::number(words, letters, digits) {
-                Some(number) if number.len() > longest as usize => break,
-                Some(number) if has(slots.lengths.numbers, number.len()) => {
-                    candidates.push((start..last + 1, words.hash(number)));
+            digits += word.digits;
+            let letters = &words.folded[list[start].letters.start..word.letters.end];
+            let number = cell::without_leading_zeros(letters);
+            if cell::is_number(letters.len(), digits) {
+                let zeros = if last > start { cell::decimal_zeros(text, &list[last - 1], word) } else { 0 };
+                let lengths = [number.len(), number.len().saturating_sub(zeros)];
+                for &len in lengths[..=usize::from(zeros > 0)].iter().filter(|&&len| has(slots.lengths.numbers, len)) {
+                    found.push((start..last + 1, hash(&number[..len])));
                 }
-                _ => {}
+            }
+            if letters.len() >= MAX_NUMBER || number.len() > longest as usize {
+                break;
             }
         }
     }
-    let values = slots.sift(candidates.iter().map(|&(_, hash)| hash));
-    candidates.into_iter().zip(values).filter_map(|((words, _), value)| Some((words, value?))).collect()
+    let probes = slots.probe(found.iter().map(|&(_, hash)| hash));
+    found.into_iter().zip(probes).filter_map(|((words, _), probe)| Some((words, probe.value()?))).collect()
 }
 
-fn look_up(slots: &Slots<'_>, width: u32, candidates: &[Candidate<Keyed>]) -> Vec<Seen> {
+/// The words at which a number of at least `shortest` letters may start. Prose has none, and nor has a line number.
+fn number_starts(words: &[Word], shortest: u32) -> Vec<usize> {
+    let with_digits = positions(words.iter().map(|word| word.digits > 0));
+    let (mut starts, mut next) = (Vec::new(), 0);
+    for (nth, &first) in with_digits.iter().enumerate() {
+        let mut digits = 0;
+        let lens = with_digits[nth..].iter().map(|&at| (words[at].letters.end - words[first].letters.start, at));
+        let may_be_number = lens.take_while(|&(len, _)| len <= MAX_NUMBER).any(|(len, at)| {
+            digits += words[at].digits;
+            cell::is_number(len.max(shortest as usize), digits)
+        });
+        if may_be_number {
+            starts.extend(next.max(first.saturating_sub(MAX_PREFIX))..=first);
+        }
+        next = first + 1;
+    }
+    starts
+}
+
+fn look_up(slots: &Slots<'_>, width: u32, candidates: &[Candidate]) -> Vec<Seen> {
     // All buckets first, so that the waits for memory overlap.
     let buckets: Vec<_> = candidates.iter().map(|&(_, value)| slots.bucket(value)).collect();
     let mut seen = Vec::new();
@@ -117,6 +149,17 @@ fn look_up(slots: &Slots<'_>, width: u32, candidates: &[Candidate<Keyed>]) -> Ve
         }));
     }
     seen
+}
+
+/// Where the flags are set. That cannot be predicted, so this does not branch on them.
+fn positions(flags: impl ExactSizeIterator<Item = bool>) -> Vec<usize> {
+    let (mut positions, mut count) = (vec![0; flags.len()], 0);
+    for (at, flag) in flags.enumerate() {
+        positions[count] = at;
+        count += usize::from(flag);
+    }
+    positions.truncate(count);
+    positions
 }
 
 fn has(lengths: u64, len: usize) -> bool {

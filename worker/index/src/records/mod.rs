@@ -43,7 +43,7 @@ impl<'a> Matcher<'a> for Records<'a> {
         2 * REACH + MAX_PHRASE
     }
 
-    fn read(&mut self, text: &str, words: &mut Words) {
+    fn read(&mut self, text: &str, words: &Words) {
         let (slots, width) = (self.index.slots(), self.index.summary().columns.len().max(1) as u32);
         let seen = cells::find(&slots, width, text, words);
         if seen.is_empty() {
@@ -74,6 +74,9 @@ impl<'a> Matcher<'a> for Records<'a> {
     }
 
     fn hits(self: Box<Self>) -> Vec<Hit<'a>> {
+        if self.rows.is_empty() {
+            return Vec::new();
+        }
         let columns = &self.index.summary().columns;
         let mut counts = vec![[0; 2]; columns.len()];
         for (&(column, _), &is_accompanied) in &self.accompanied {

@@ -66,5 +66,5 @@ fn the_format_is_stable() {
     }
     builder.finish(0, &mut documents).unwrap();
     let digests = [table(&key, 100), documents].map(|bytes| blake3::hash(&bytes).to_hex()[..16].to_owned());
-    assert_eq!(digests, ["63c58f63b37b5c64", "f3c7b7d01f31bec4"]);
+    assert_eq!(digests, ["061e25feaa3d0832", "f3c7b7d01f31bec4"]);
 }

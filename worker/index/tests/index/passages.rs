@@ -44,6 +44,54 @@ fn a_copy_of_min_words_is_always_found_and_one_nine_words_shorter_never() {
 }
 
 #[test]
+fn what_grep_puts_before_each_line_does_not_hide_a_copy() {
+    let rng = &mut Rng::with_seed(6);
+    let (words, index) = library(rng);
+    let prefixes: [fn(usize, char) -> String; 6] = [
+        |line, mark| format!("{line}{mark}"),
+        |line, mark| format!("board/2026-q3 plan.md{mark}{line}{mark}"),
+        |line, mark| format!(r"C:\board\plan.md{mark}{line}{mark}"),
+        |line, _| format!("{line:5} | "),
+        |_, _| "./board/plan:".into(),
+        |line, _| format!("01.md:{line}:"),
+    ];
+    for round in 0..1200 {
+        let (start, first, width) = (rng.usize(..19_000), rng.usize(1..120), rng.usize(2..15));
+        let lines = (first..).zip(words[start..start + 30].chunks(width));
+        let line =
+            |(line, words): (_, &[String])| prefixes[round % 6](line, [':', '-'][rng.usize(..2)]) + &words.join(" ");
+        let text = lines.map(line).collect::<Vec<_>>().join(["\n", "\r\n", r"\n"][round / 6 % 3]);
+        assert_eq!(sources(&index, 30, &text), [Source::Document("plan")], "{text}");
+    }
+}
+
+#[test]
+fn lines_that_only_look_numbered_are_still_a_copy() {
+    let lines: Vec<_> = (10..20).map(|hour| format!("{hour}:30 call {hour}")).collect();
+    let index = Index::of_documents(&[("agenda", lines.join("\n"))]).unwrap();
+    let numbered: Vec<_> = (1..).zip(&lines).map(|(at, line)| format!("{at}:{line}")).collect();
+    for text in [lines.join("\n"), lines.join(" "), numbered.join("\n")] {
+        assert_eq!(sources(&index, 40, &text), [Source::Document("agenda")], "{text}");
+    }
+}
+
+#[test]
+fn a_hyphen_at_the_end_of_a_line_does_not_hide_a_copy() {
+    let rng = &mut Rng::with_seed(7);
+    let mut half = || std::iter::repeat_with(|| rng.lowercase()).take(4).collect::<String>();
+    let halves: Vec<_> = (0..30).map(|_| [half(), half()]).collect();
+    let write = |hyphen: &str| halves.iter().map(|word| word.join(hyphen)).collect::<Vec<_>>().join(" ");
+    let hyphens = ["", "-", "-\n", "- ", "-\r\n  > ", "-\n  12\t", r"-\n", "\u{AD}\n", "\u{2010}\n"];
+    for in_document in hyphens {
+        let index = Index::of_documents(&[("plan", write(in_document))]).unwrap();
+        for in_copy in hyphens {
+            assert_eq!(sources(&index, 30, &write(in_copy)).len(), 1, "{in_document:?} and {in_copy:?}");
+        }
+        assert_eq!(sources(&index, 30, &format!("7:{}", write("-\n8:"))).len(), 1);
+    }
+}
+
+#[test]
 fn a_copy_is_found_wherever_it_lies_in_a_long_text() {
     let rng = &mut Rng::with_seed(2);
     let (words, index) = library(rng);

@@ -62,6 +62,24 @@ fn less_than_that_is_no_record() {
 }
 
 #[test]
+fn zeros_at_the_end_of_a_decimal_fraction_make_no_difference() {
+    let is_found = |cell, written: &str| {
+        let index = Index::of_rows(&[vec!["Oliver Ashford", cell]]).unwrap();
+        rows(&index, 2, &format!("Oliver Ashford, {written}.")) == [1]
+    };
+    let amounts = ["98765.5", "98765.50", "98765.500", "98765.5000", "98,765.50", "98.765,50", "$98 765,50"];
+    for spellings in [&amounts[..], &["98765", "98765.0", "98,765.00", "98765,0000"]] {
+        for cell in spellings {
+            spellings.iter().for_each(|written| assert!(is_found(*cell, written), "{cell} as {written}"));
+        }
+    }
+    for (cell, written) in [("123.000", "123000"), ("(11) 5555.1200", "11 5555-1200"), ("10.1.2.30", "10 1 2 30")] {
+        assert!(is_found(cell, written) && is_found(cell, cell), "{cell} as {written}");
+    }
+    assert!(!is_found("98765.5", "98765.05") && !is_found("98765-5", "98765-50") && !is_found("98765", "987650"));
+}
+
+#[test]
 fn a_hit_spans_its_cells() {
     let text = "Dear Işıl Yılmaz of İzmir, hello";
     assert_eq!(&text[hits(&small(), Wanted::Records { columns: 2 }, text)[0].span.clone()], "Işıl Yılmaz of İzmir");
