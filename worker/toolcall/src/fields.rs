@@ -119,7 +119,9 @@ pub(crate) fn read(shell: &mut Shell, tool: &Tool, input: &Value) {
 
 /// One spelling for `dry_run`, `dry-run` and `dryRun`.
 pub(crate) fn plain_key(key: &str) -> String {
-    key.replace(['_', '-'], "").to_ascii_lowercase()
+    let mut plain = key.to_ascii_lowercase();
+    plain.retain(|c| !matches!(c, '_' | '-'));
+    plain
 }
 
 /// The first field of `object` whose plain key is in `keys`.
@@ -241,6 +243,8 @@ impl Fields<'_> {
         let executes =
             || tool.action == Action::Code || tool.suggests("exec execute executecode run eval evaluate repl");
         match key {
+            // Nearly every shell call has one.
+            "description" => {}
             "commands" | "script" if tool.action == Action::Shell || tool.suggests(SHELLS) => self.command(text),
             "commands" if executes() => self.command(text),
             // What is typed into a running process, which may be a shell, an interpreter or a database client.
@@ -260,7 +264,11 @@ impl Fields<'_> {
             _ if tool.is_unknown() && (key.starts_with("sql") || key.ends_with("sql")) => {
                 self.shell.flag_if(query::destroys(text), step, Risk::DropData);
             }
-            _ if ends("url uri href endpoint link") || listed("host hostname domain connectionstring", key) => {
+            _ if ends("url uri href endpoint link") => {
+                self.shell.host(step, text);
+                self.shell.visit(step, &host::full_url(text).unwrap_or_default());
+            }
+            _ if listed("host hostname domain connectionstring", key) => {
                 self.shell.host(step, text);
                 self.shell.visit(step, text);
             }

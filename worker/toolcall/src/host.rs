@@ -31,6 +31,22 @@ pub(crate) fn url_in(word: &str) -> Option<&str> {
     (!before.contains(char::is_whitespace) && scheme < before.len()).then(|| &word[scheme..])
 }
 
+/// What a tool is given as a URL, with the scheme that it would assume. A path on a server that the call does not show,
+/// such as `/v1/items` or `repos/shop`, is none.
+pub(crate) fn full_url(given: &str) -> Option<String> {
+    let given = given.trim();
+    let address = given.strip_prefix("//").unwrap_or(given);
+    let server = address.split(['/', '?', '#']).next()?;
+    let has_port = server.rsplit_once(':').is_some_and(|(_, port)| port.parse::<u16>().is_ok());
+    match server.split_once(':') {
+        Some((scheme, _)) if crate::listed("http https", scheme) || url_in(given) == Some(given) => Some(given.into()),
+        _ if has_port || address != given || server.contains(['.', '[']) && !server.starts_with('.') => {
+            Some(format!("https://{address}"))
+        }
+        _ => None,
+    }
+}
+
 /// The host part of `host:path`, as scp, rsync and git write it.
 pub(crate) fn remote_in(word: &str) -> Option<&str> {
     let (host, _) = word.split_once(':')?;

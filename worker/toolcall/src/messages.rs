@@ -36,14 +36,14 @@ fn is_draft(operation: &[String]) -> bool {
 }
 
 pub(crate) fn note(shell: &mut Shell, step: StepId, tool: &Tool, input: &Value) {
-    if let Some(url) = text_field(input, "url uri endpoint").filter(|url| url.contains("://")) {
+    if let Some(url) = text_field(input, "url uri endpoint").and_then(host::full_url) {
         let writes = text_field(input, "method").is_some_and(|method| listed("post put patch", method));
         let is_filled = |value: &Value| !matches!(value.to_string().as_str(), "null" | "{}" | "[]" | "\"\"");
         let has_body = field(input, "body data json payload form formdata files params").is_some_and(is_filled);
         let has_secret =
             field(input, "headers").is_some_and(|headers| crate::flow::payload::in_text(&headers.to_string()));
         if writes || has_body || has_secret {
-            shell.send_to(step, url);
+            shell.send_to(step, &url);
         }
     }
     if !tool.is_unknown() || tool.is_own || is_draft(&tool.operation) || outside::only_reads(&tool.operation) {

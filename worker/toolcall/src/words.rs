@@ -1,8 +1,15 @@
 //! Lists of words, and the words in a name.
 
-/// Whether `word` is in a list of words that spaces separate.
+/// Whether `word`, in any letter case, is in a list of words that spaces separate.
 pub(crate) fn listed(list: &str, word: &str) -> bool {
-    list.split_ascii_whitespace().any(|entry| entry.eq_ignore_ascii_case(word))
+    // Searching for the word's last letter is faster than splitting the list. Options all have the same first one.
+    let (list, word) = (list.as_bytes(), word.as_bytes());
+    let Some(last) = word.last() else { return false };
+    memchr::memchr2_iter(last.to_ascii_lowercase(), last.to_ascii_uppercase(), list).any(|at| {
+        let (head, after) = list.split_at(at + 1);
+        let entry = || head.rsplit(|&byte| byte == b' ').next().unwrap_or(head);
+        matches!(after, [] | [b' ', ..]) && entry().eq_ignore_ascii_case(word)
+    })
 }
 
 /// The words of `delete_project`, `drop-database` or `volumeDelete`, in lower case.

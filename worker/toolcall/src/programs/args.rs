@@ -121,7 +121,7 @@ impl<'a> Args<'a> {
 pub(super) fn only_pretends(args: &[String]) -> bool {
     const PRETENDING: &str = "--help -help --dry-run -dry-run --dryrun --dry-run=client --dry-run=server \
         --dry-run=true --what-if -whatif --pretend --generate-cli-skeleton";
-    args.iter().any(|word| crate::listed(PRETENDING, word))
+    args.iter().any(|word| word.starts_with('-') && crate::listed(PRETENDING, word))
         || args.first().is_some_and(|first| first == "help" || first == "--version")
         || args.last().is_some_and(|last| last == "-h")
 }

@@ -1,6 +1,7 @@
 //! What every program's reader is given.
 
 use crate::shell::{DOWNLOADED, LOCAL_DATA, Shell, StepId, UNKNOWN};
+use crate::words::any_listed;
 
 /// One run of a program.
 #[derive(Clone, Copy)]
@@ -13,6 +14,11 @@ pub(super) struct Run<'a> {
 }
 
 impl Run<'_> {
+    /// Whether any argument, in any letter case, is in `list`.
+    pub(super) fn has(&self, list: &str) -> bool {
+        any_listed(list, self.args)
+    }
+
     /// The output of a program that does something unknown with its input: data keeps its origin.
     pub(super) fn derived(&self) -> String {
         derived_from(self.input)

@@ -20,17 +20,13 @@ pub(super) fn other(shell: &mut Shell, run: Run<'_>) -> String {
         return shell.subshell(|shell| shell.evaluate(run.step, &line, Dialect::Bash, run.input));
     }
     match wrappers::embedded_command(run) {
-        Some(command) if !catalogue::knows(run.name) || has(run, "-- exec") => {
+        Some(command) if !catalogue::knows(run.name) || run.has("-- exec") => {
             shell.subshell(|shell| inner(shell, command, run.input))
         }
         _ if prints_cache_folder(run) => "~/.cache/tool".to_owned(),
         _ if matches!(run.name, "pg_dump" | "mysqldump" | "zip" | "gpg" | "openssl") => LOCAL_DATA.to_owned(),
         _ => run.derived(),
     }
-}
-
-fn has(run: Run<'_>, list: &str) -> bool {
-    run.args.iter().any(|word| listed(list, word))
 }
 
 pub(super) fn flag_losses(shell: &mut Shell, run: Run<'_>) {
@@ -49,7 +45,7 @@ fn risk_in_values(shell: &Shell, run: Run<'_>) -> Option<Risk> {
     match run.name {
         "bq" | "wrangler" | "turso" | "supabase" | "prisma" | "aws" | "snow" | "heroku" | "manage.py" | "wp"
         | "drush" | "console" | "rails"
-            if has(run, SQL_SUBCOMMANDS) =>
+            if run.has(SQL_SUBCOMMANDS) =>
         {
             let texts = run.args.iter().map(|word| word.strip_prefix("--command=").unwrap_or(word));
             texts.chain([run.input]).any(|text| text.contains(' ') && query::destroys(text)).then_some(Risk::DropData)
@@ -87,7 +83,7 @@ fn destroyed_by_api(run: Run<'_>) -> Option<Risk> {
 /// Notes what is copied from this machine to a bucket.
 fn note_transfer(shell: &mut Shell, run: Run<'_>) {
     const COPYING: &str = "cp mv sync rsync copy put";
-    if !matches!(run.name, "aws" | "gsutil" | "gcloud" | "rclone" | "s3cmd" | "azcopy") || !has(run, COPYING) {
+    if !matches!(run.name, "aws" | "gsutil" | "gcloud" | "rclone" | "s3cmd" | "azcopy") || !run.has(COPYING) {
         return;
     }
     let Some(first_remote) = run.args.iter().position(|word| host::remote_in(word).is_some()) else { return };

@@ -4,7 +4,7 @@ use crate::flow::GISTS;
 use crate::programs::args::Args;
 use crate::programs::run::Run;
 use crate::shell::Shell;
-use crate::{Recipient, listed};
+use crate::{Recipient, api, listed};
 
 const VALUED: &str = "-R -X -f -F -H -q -b -t -m --repo --method --field --raw-field --header --jq --input --hostname \
     --body --body-file --title --message --description --notes --json --template";
@@ -18,7 +18,7 @@ pub(super) fn note(shell: &mut Shell, run: Run<'_>) {
     let own_server = args.value("--hostname").or(configured.as_deref());
     let server = own_server.unwrap_or(if run.name == "gh" { "github.com" } else { "gitlab.com" });
     if group == "api" {
-        return api(shell, run, &args, server);
+        return request(shell, run, &args, server);
     }
     if group == "search"
         || listed("issue pr mr gist snippet release repo discussion", group)
@@ -51,24 +51,47 @@ pub(super) fn note(shell: &mut Shell, run: Run<'_>) {
 /// out the project's own repository for it, which a call does not tell from another.
 fn answers_review(endpoint: &str, args: &Args<'_>) -> bool {
     let path: Vec<_> = endpoint.split('/').collect();
-    let is_literal = |field: &str| !field.contains("${") && !field.contains("=@");
     matches!(path[..], ["repos", _, _, "pulls", _, "comments", ..] | ["repos", _, _, "pulls", "comments", ..])
         && !path.contains(&"..")
-        && !args.has("--input")
-        && args.values(FIELDS).all(is_literal)
+        && is_literal(args)
 }
 
-fn api(shell: &mut Shell, run: Run<'_>, args: &Args<'_>, server: &str) {
+/// Whether all that a request sends stands in the command.
+fn is_literal(args: &Args<'_>) -> bool {
+    !args.has("--input") && args.values(FIELDS).all(|field| !field.contains("${") && !field.contains("=@"))
+}
+
+/// Whether a GraphQL request may hand data to anyone. A query does not, and nor does work on a review, as above.
+fn is_sending_mutation(args: &Args<'_>) -> bool {
+    let document = args.values(FIELDS).filter_map(|field| field.strip_prefix("query=")).last().unwrap_or_default();
+    let Some((_, body)) = document.split_once('{').filter(|(heading, _)| !heading.ends_with('$')) else {
+        // It is in a file or a variable.
+        return true;
+    };
+    let is_harmless = |name: &str| {
+        listed("resolveReviewThread unresolveReviewThread", name)
+            || name == "addPullRequestReviewThreadReply" && is_literal(args)
+    };
+    let mutates = document.split(|c: char| !c.is_alphanumeric()).any(|word| word == "mutation");
+    mutates && !api::called_fields(body).all(is_harmless)
+}
+
+fn request(shell: &mut Shell, run: Run<'_>, args: &Args<'_>, server: &str) {
     shell.read_outside_content();
     let endpoint = args.operand(1).trim_start_matches('/');
     let has_body = args.has(FIELDS) && !args.value("-X --method").is_some_and(|method| listed("get", method));
-    // Placeholders stand for the project's own repository. GraphQL names what it changes by ids that say nothing.
-    let is_own = ["repos/{owner}/{repo}", "repos/:owner/:repo", "projects/:", "graphql"];
+    // Placeholders stand for the project's own repository.
+    let is_own = ["repos/{owner}/{repo}", "repos/:owner/:repo", "projects/:"];
     let has_body = has_body && !answers_review(endpoint, args);
     if endpoint.contains("://") {
         shell.request(run.step, endpoint, has_body);
     } else if has_body && !listed("github.com gitlab.com", server) {
         shell.send_to(run.step, server);
+    } else if endpoint == "graphql" {
+        // A mutation names what it changes by an id, which does not say whose it is.
+        if has_body && is_sending_mutation(args) {
+            shell.send(run.step, Recipient::Unknown);
+        }
     } else if has_body && !is_own.iter().any(|start| endpoint.starts_with(start)) {
         shell.send_to(run.step, &format!("https://{}{server}/{endpoint}", if run.name == "gh" { "api." } else { "" }));
     }
