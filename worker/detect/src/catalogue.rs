@@ -11,6 +11,7 @@ use crate::personal::{self, Personal};
 use crate::search::{Literal, Literals, Prefilter};
 use crate::secret::{Evidence, Scorer};
 use crate::structure::Structure;
+use crate::survey::Survey;
 use crate::text::{Rewrite, byte_before, clean};
 use crate::{Finding, MatcherId, secret};
 
@@ -104,6 +105,7 @@ impl BuiltIn {
         &self,
         prefilter: Prefilter,
         text: &str,
+        survey: &Survey,
         scorer: &Scorer<'_>,
         found: &mut dyn FnMut(Finding<'_>),
     ) {
@@ -133,7 +135,7 @@ impl BuiltIn {
                 }
             }
         });
-        personal.search(text, self.personal).unlabelled(prefilter, &mut |hit| report(0, hit));
+        personal.search(text, self.personal).unlabelled(prefilter, &survey.numbers, &mut |hit| report(0, hit));
         for table in structure.extents() {
             let span = table.header.start..text.ceil_char_boundary(table.end);
             found(Finding { matcher: MatcherId::TABLE, span, value: &text[table.header.clone()], example: false });
@@ -145,7 +147,8 @@ impl BuiltIn {
 pub fn evidence(text: &str, origin: &Origin) -> Vec<Evidence> {
     let (prefilter, mut rewrite, record) = (Prefilter::new(), Rewrite::default(), RefCell::default());
     let text = clean::clean(prefilter, text, &mut rewrite);
+    let survey = Survey::of(prefilter, text);
     let secrets = BuiltIn::new(&[(DetectorId(personal::COUNT), MatcherId(0))].into_iter().collect(), &[]);
-    secrets.scan(prefilter, text, &Scorer::new(text, &|| origin.clone(), Some(&record)), &mut |_| {});
+    secrets.scan(prefilter, text, &survey, &Scorer::new(text, &|| origin.clone(), Some(&record)), &mut |_| {});
     record.into_inner()
 }

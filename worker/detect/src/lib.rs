@@ -4,8 +4,8 @@
 //! them, so that a text is read the same few times however many rules there are.
 //!
 //! A scan has three steps. First the text is cleaned of what only changes its looks, such as full-width digits and line
-//! numbers (`text`). Then vector instructions mark the few places where something could start (`search`). Only at those
-//! places does anything slow run: the readers of credentials (`secret`) and of personal numbers (`personal`), which share
+//! numbers (`text`). Then vector instructions mark the few places where something could start (`search`, `survey`). Only
+//! at those places does anything slow run: the readers of credentials (`secret`) and of personal numbers (`personal`), which share
 //! one reader of tables and records (`structure`), the trie of users' terms (`terms`), and their regular expressions
 //! (`pattern`). Escaped and base64 stretches are decoded and go through the same steps, and every finding is mapped back to
 //! the bytes that were written.
@@ -37,6 +37,7 @@ mod search;
 mod secret;
 mod selection;
 mod structure;
+mod survey;
 mod terms;
 mod text;
 

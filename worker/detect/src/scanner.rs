@@ -14,9 +14,10 @@ use crate::clock::Clock;
 use crate::findings::Findings;
 use crate::origin::Origin;
 use crate::pattern::{Patterns, Windows};
-use crate::search::Prefilter;
+use crate::search::{Passed, Prefilter};
 use crate::secret::Scorer;
 use crate::selection::{Section, Selection};
+use crate::survey::Survey;
 use crate::text::base64::{self, Decoded};
 use crate::text::{Rewrite, clean, escapes};
 use crate::{DeadlinePassed, DetectorId, Finding, MatcherId};
@@ -175,10 +176,13 @@ impl<'a> Scan<'a> {
         let prefilter = &self.scanner.prefilter;
         self.rewritten(|rewrite, scan| {
             let text = clean::clean(*prefilter, text, rewrite);
-            scan.search(text, depth);
-            if depth < MAX_DEPTH {
-                scan.escapes(text, depth);
-                scan.base64(text, depth, cut);
+            let survey = Survey::of(*prefilter, text);
+            scan.search(text, &survey, depth);
+            if depth < MAX_DEPTH && !survey.escapes.is_empty() {
+                scan.escapes(text, &survey.escapes, depth);
+            }
+            if depth < MAX_DEPTH && !survey.base64.is_empty() {
+                scan.base64(text, &survey.base64, depth, cut);
             }
         });
         for patterns in self.sections().filter_map(|section| section.raw_patterns.as_ref()) {
@@ -196,11 +200,11 @@ impl<'a> Scan<'a> {
         self.scratch.rewrites.push(rewrite);
     }
 
-    fn search(&mut self, text: &str, depth: u8) {
+    fn search(&mut self, text: &str, survey: &Survey, depth: u8) {
         let (prefilter, selection) = (&self.scanner.prefilter, self.selection);
         if let Some(built_in) = &selection.built_in {
             let scorer = Scorer::new(text, self.origin, None);
-            built_in.scan(*prefilter, text, &scorer, &mut |finding| self.scratch.findings.push(depth, finding));
+            built_in.scan(*prefilter, text, survey, &scorer, &mut |finding| self.scratch.findings.push(depth, finding));
         }
         for terms in self.sections().filter_map(|section| section.terms.as_ref()) {
             self.rewritten(|rewrite, scan| {
@@ -222,13 +226,16 @@ impl<'a> Scan<'a> {
         patterns.scan(self.scanner.prefilter, &self.selection.wanted, text, windows, &mut self.clock, found);
     }
 
-    fn escapes(&mut self, text: &str, depth: u8) {
-        escapes::stretches(self.scanner.prefilter, text, &mut |escapes::Stretch { shown, core, encoding }| {
+    #[inline(never)]
+    fn escapes(&mut self, text: &str, passed: &Passed, depth: u8) {
+        escapes::stretches(self.scanner.prefilter, text, passed, &mut |escapes::Stretch { shown, core, encoding }| {
             let first = self.scratch.findings.len();
             self.rewritten(|rewrite, scan| {
                 match (escapes::decode(&text[shown.clone()], encoding, rewrite), encoding) {
                     // A guess, so it does not outrank the text as written.
-                    (decoded, escapes::Encoding::Plus) => scan.search(decoded, depth),
+                    (decoded, escapes::Encoding::Plus) => {
+                        scan.search(decoded, &Survey::of(scan.scanner.prefilter, decoded), depth)
+                    }
                     (decoded, _) => scan.layer(decoded, depth + 1, false),
                 }
             });
@@ -239,8 +246,9 @@ impl<'a> Scan<'a> {
         });
     }
 
-    fn base64(&mut self, text: &str, depth: u8, cut: bool) {
-        base64::starts(self.scanner.prefilter, text, cut, &mut |start| {
+    #[inline(never)]
+    fn base64(&mut self, text: &str, passed: &Passed, depth: u8, cut: bool) {
+        base64::starts(self.scanner.prefilter, text, passed, cut, &mut |start| {
             let first = self.scratch.findings.len();
             let mut decoded = self.scratch.decoded.pop().unwrap_or_default();
             let (content, end) = decoded.read(self.scanner.prefilter, text, start);

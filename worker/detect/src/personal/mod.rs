@@ -36,10 +36,11 @@ pub(crate) use self::detector::{COUNT, detectors, sample};
 use self::naming::{Naming, naming};
 use self::number::{Found, Mode};
 pub(crate) use self::set::Set;
+pub(crate) use self::shapes::screen;
 use self::shapes::{Candidate, Shapes};
 use self::words::{Label, Meaning, Word};
 use crate::family::Hit;
-use crate::search::Prefilter;
+use crate::search::{Passed, Prefilter};
 use crate::structure::Structure;
 
 /// The family's tables.
@@ -125,14 +126,14 @@ impl Search<'_> {
     }
 
     /// Finds what needs no label.
-    pub(crate) fn unlabelled(&self, prefilter: Prefilter, found: &mut dyn FnMut(Hit<'_>)) {
-        if self.wanted.is_empty() {
+    pub(crate) fn unlabelled(&self, prefilter: Prefilter, passed: &Passed, found: &mut dyn FnMut(Hit<'_>)) {
+        if self.wanted.is_empty() || passed.is_empty() {
             return;
         }
         let text = self.text.as_bytes();
         let mut chance = Chance::default();
         let mut columns = unheaded::Columns::new(text, self.wanted, &self.family.lengths);
-        self.family.shapes.find(prefilter, self.text, self.wanted, &mut |candidate, at| {
+        self.family.shapes.find(prefilter, self.text, passed, self.wanted, &mut |candidate, at| {
             match candidate {
                 Candidate::LongNumber => columns.sample(at, found),
                 Candidate::Shape(EMAIL) => {

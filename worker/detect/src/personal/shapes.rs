@@ -9,7 +9,7 @@ use fearless_simd::Simd;
 use super::detector::{EMAIL, PHONE};
 use super::set::Set;
 use super::unheaded;
-use crate::search::{Block, Marker, Prefilter, run_of, within};
+use crate::search::{Block, Marker, Passed, Prefilter, run_of, within};
 use crate::text::byte_at;
 
 /// Bytes covered by one table. Two tables for each mask cover the fourteen that a block always sees.
@@ -39,6 +39,13 @@ pub(super) enum Candidate {
     LongNumber,
 }
 
+/// Whether an unlabelled number or an email address may start in the block.
+#[inline(always)]
+pub(crate) fn screen<S: Simd>(block: Block<S>) -> bool {
+    let (digits, dots) = (block.digits(), block.is(b'.'));
+    ((digits | block.is(b'+')) & digits >> 1) | (dots & dots >> 4) | block.is(b'@') != 0
+}
+
 struct Starts;
 
 impl Marker for Starts {
@@ -46,17 +53,6 @@ impl Marker for Starts {
     type Detail = (u64, u64);
 
     const AHEAD: usize = 2 * SPAN - 1;
-    const SCREENS: bool = true;
-
-    #[inline(always)]
-    fn may_mark<S: Simd>(&self, block: Block<S>) -> bool {
-        let dots = block.is(b'.');
-        ((block.digits() & block.digits() >> 1)
-            | (dots & dots >> 4)
-            | block.is(b'@')
-            | (block.is(b'+') & block.digits() >> 1))
-            != 0
-    }
 
     #[inline(always)]
     fn mark<S: Simd>(&self, block: Block<S>) -> (u64, (u64, u64)) {
@@ -103,6 +99,7 @@ impl Shapes {
         &self,
         prefilter: Prefilter,
         text: &str,
+        passed: &Passed,
         wanted: Set,
         visit: &mut dyn FnMut(Candidate, usize) -> usize,
     ) {
@@ -110,8 +107,9 @@ impl Shapes {
         let agreeing = |[near, far]: &[Table; 2], mask: u64| {
             near[mask as usize % (1 << SPAN)] & far[(mask >> SPAN) as usize % (1 << SPAN)]
         };
-        prefilter.run(
+        prefilter.run_screened(
             text,
+            passed,
             &Starts,
             #[inline(always)]
             |mark| {

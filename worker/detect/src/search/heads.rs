@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::{Node, Trie, bits};
 
-const BITS: u32 = 16;
+const BITS: usize = 16;
 /// A literal's head has the greatest of these lengths that the literal fills.
 const LENGTHS: [usize; 5] = [7, 5, 4, 3, 2];
 /// Makes all bytes but the first alike in either case. Many literals differ from common words only in that one's.
@@ -27,8 +27,9 @@ impl Head {
     /// Where the first `length` bytes are in the filter.
     #[inline(always)]
     fn slot(self, length: usize) -> usize {
-        let bytes = (u64::from_le_bytes(self.0) | FOLD) << (8 * (8 - length));
-        (bytes.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (u64::BITS - BITS)) as usize
+        // No byte of a product depends on higher bytes of its factors, so one product serves every length.
+        let product = (u64::from_le_bytes(self.0) | FOLD).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        (product >> (8 * length - BITS)) as usize % (1 << BITS)
     }
 
     /// The first `length` bytes in lower case, and that length.

@@ -11,6 +11,7 @@ use std::ops::{BitAnd, BitOr, Range, Shl};
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u8x64, u16x32};
 
+use super::block::between;
 use super::heads::{Head, Heads};
 use super::positions::Positions;
 use super::{Node, Prefilter, Trie};
@@ -137,13 +138,15 @@ impl Literals {
                 last[..rest.len()].copy_from_slice(rest);
                 last
             });
-            let blocks = (text.len() - base).div_ceil(64).min(BATCH);
-            for (block, indexes) in indexes[..=blocks].iter_mut().enumerate() {
+            let length = (text.len() - base).min(BATCH * 64);
+            // The last position needs two more trigrams than its own.
+            let trigrams = (length.div_ceil(2) + 2).next_multiple_of(16);
+            for (block, indexes) in indexes[..trigrams.div_ceil(32)].iter_mut().enumerate() {
                 *indexes = index(simd, &bytes[1 + block * 64..]);
             }
-            self.look_up(&indexes.as_flattened()[..blocks * 32 + 16], entries.as_flattened_mut());
+            self.look_up(&indexes.as_flattened()[..trigrams], entries.as_flattened_mut());
             let entries = entries.as_flattened().as_flattened();
-            for offset in (0..blocks).map(|block| block * 64) {
+            for offset in (0..length.div_ceil(64)).map(|block| block * 64) {
                 positions.add(base + offset, candidates(simd, &bytes[offset..], &entries[offset..]));
                 if positions.is_full() {
                     self.confirm_all(text, positions.take(), found);
@@ -216,10 +219,10 @@ fn candidates<S: Simd>(simd: S, bytes: &[u8], entries: &[u8]) -> u64 {
     }
     let (before, first) = (load(simd, bytes, 0), load(simd, bytes, 1));
     // After a letter, only a capital after a small one starts a word. Any other byte makes the letter a capital here.
-    let after_letter = ((before & (!first | !0x20)) - b'A').simd_le(b'Z' - b'A');
-    let starts_no_word = after_letter | (before - b'0').simd_le(9) | (first - b'0').simd_gt(b'z' - b'0');
+    let after_letter = between(before & (!first | !0x20), b'A', b'Z');
+    let starts_word = between(first, b'0', b'z') & !(after_letter | between(before, b'0', b'9'));
     let anywhere = u8x64::splat(simd, LONG[0] | MEDIUM[0] | SHORT[0]);
-    !(agreed & starts_no_word.select(anywhere, anywhere | SHORT_WORD[0])).simd_eq(0).to_bitmask()
+    !(agreed & starts_word.select(anywhere | SHORT_WORD[0], anywhere)).simd_eq(0).to_bitmask()
 }
 
 #[inline(always)]

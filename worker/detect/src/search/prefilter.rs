@@ -1,86 +1,24 @@
-//! The vector pass: classifies 64 bytes at a time into bit masks, from which a [`Marker`] picks candidates.
+//! The vector pass: shows a text block by block to a [`Marker`], which picks candidates. Markers that seldom pick any
+//! share one pass of cheap [`Screens`], and see only the blocks that passed.
 //!
 //! Marks only ever narrow the search. Whoever is called at a mark checks everything again, so that a scan with every
 //! position marked finds the same.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, u8x16, u8x64};
+use fearless_simd::{Level, dispatch, u8x64};
 
+use super::block::{Block, bits};
 use super::positions::Positions;
 
 /// Blocks marked at a go, one for each bit of a word.
 const BATCH: usize = 64;
+/// The distance between screened blocks. It suits markers that look up to thirteen bytes ahead.
+const SCREENED_STRIDE: usize = 50;
+/// What fills up the block of a short text. No marker picks a space.
+const PADDING: [u8; 64] = [b' '; 64];
 
-/// Sixty-four bytes of text. Bit `i` of a mask speaks of byte `i`: `mask << 1` of the byte before, `mask >> 1` of the next.
-///
-/// Past either end of the text a shifted mask has zeros, so "no digit follows" is `!(digits >> 1)`, not `!digits >> 1`.
-#[derive(Clone, Copy)]
-pub(crate) struct Block<S: Simd>(pub u8x64<S>);
-
-impl<S: Simd> Block<S> {
-    #[inline(always)]
-    pub(crate) fn is(self, byte: u8) -> u64 {
-        self.0.simd_eq(byte).to_bitmask()
-    }
-
-    #[inline(always)]
-    pub(crate) fn any_of<const N: usize>(self, bytes: &[u8; N]) -> u64 {
-        let mut mask = self.0.simd_eq(bytes[0]);
-        for &byte in &bytes[1..] {
-            mask |= self.0.simd_eq(byte);
-        }
-        mask.to_bitmask()
-    }
-
-    #[inline(always)]
-    pub(crate) fn between(self, low: u8, high: u8) -> u64 {
-        (self.0 - low).simd_le(high - low).to_bitmask()
-    }
-
-    #[inline(always)]
-    pub(crate) fn digits(self) -> u64 {
-        self.between(b'0', b'9')
-    }
-
-    #[inline(always)]
-    pub(crate) fn capitals(self) -> u64 {
-        self.between(b'A', b'Z')
-    }
-
-    #[inline(always)]
-    pub(crate) fn letters(self) -> u64 {
-        Block(self.0 | 0x20).between(b'a', b'z')
-    }
-
-    /// Each byte's entry in a table. The bytes must be below sixteen.
-    #[inline(always)]
-    pub(crate) fn entries(self, table: &[u8; 16]) -> u8x64<S> {
-        u8x64::block_splat(u8x16::load_array_ref(self.0.simd, table)).swizzle_dyn_within_blocks(self.0)
-    }
-}
-
-/// The positions at which `length` set bits in a row begin. A block sees up to sixteen.
-#[inline(always)]
-pub(crate) fn run_of(mask: u64, length: u32) -> u64 {
-    fold_ahead(mask, length, |here, ahead| here & ahead)
-}
-
-/// The positions with a set bit among the `length` that begin there.
-#[inline(always)]
-pub(crate) fn within(mask: u64, length: u32) -> u64 {
-    fold_ahead(mask, length, |here, ahead| here | ahead)
-}
-
-#[inline(always)]
-fn fold_ahead(mut mask: u64, length: u32, combine: impl Fn(u64, u64) -> u64) -> u64 {
-    let mut covered = 1;
-    while covered < length {
-        let step = covered.min(length - covered);
-        mask = combine(mask, mask >> step);
-        covered += step;
-    }
-    mask
-}
+/// The number of a block, and a bit for it and for each of the next ones that is to be marked.
+type Batch = (usize, u64);
 
 /// Picks candidates from a block.
 pub(crate) trait Marker {
@@ -90,17 +28,23 @@ pub(crate) trait Marker {
     /// How many bytes after a position bear on its mark. A block holds those and the byte before, so no state is carried.
     const AHEAD: usize = 15;
 
-    /// Whether [`may_mark`](Self::may_mark) is worth asking first.
-    const SCREENS: bool = false;
-
-    /// A cheaper test that most blocks fail.
-    #[inline(always)]
-    fn may_mark<S: Simd>(&self, _: Block<S>) -> bool {
-        true
-    }
-
     /// Implementations are `#[inline(always)]`, so that they are compiled for each instruction set.
     fn mark<S: Simd>(&self, block: Block<S>) -> (u64, Self::Detail);
+}
+
+/// For each of several markers, a cheap test that every block with a mark passes, and most others fail.
+pub(crate) trait Screens<const N: usize> {
+    /// Implementations are `#[inline(always)]`, so that the tests share their masks.
+    fn passes<S: Simd>(block: Block<S>) -> [bool; N];
+}
+
+/// The blocks of a text that passed one screen.
+pub(crate) struct Passed(Vec<Batch>);
+
+impl Passed {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
 }
 
 /// A marked position.
@@ -148,43 +92,93 @@ impl Prefilter {
 
     /// Visits the marked positions in order.
     #[inline(always)]
-    pub(crate) fn run<M: Marker>(self, text: &str, marker: &M, mut visit: impl FnMut(Mark<M::Detail>)) {
+    pub(crate) fn run<M: Marker>(self, text: &str, marker: &M, visit: impl FnMut(Mark<M::Detail>)) {
+        let mut room = PADDING;
+        let blocks = Blocks::new(text, 63 - M::AHEAD, &mut room);
+        let whole = |first: usize| (first, u64::MAX >> BATCH.saturating_sub(blocks.count - first));
+        self.run_batches(text, blocks, (0..blocks.count).step_by(BATCH).map(whole), marker, visit);
+    }
+
+    /// As [`Self::run`], for only the blocks of this text that passed the marker's screen.
+    #[inline(always)]
+    pub(crate) fn run_screened<M: Marker>(
+        self,
+        text: &str,
+        passed: &Passed,
+        marker: &M,
+        visit: impl FnMut(Mark<M::Detail>),
+    ) {
+        const { assert!(SCREENED_STRIDE + M::AHEAD < 64) };
+        let mut room = PADDING;
+        self.run_batches(text, Blocks::new(text, SCREENED_STRIDE, &mut room), passed.0.iter().copied(), marker, visit);
+    }
+
+    #[inline(always)]
+    fn run_batches<M: Marker>(
+        self,
+        text: &str,
+        blocks: Blocks<'_>,
+        batches: impl Iterator<Item = Batch>,
+        marker: &M,
+        mut visit: impl FnMut(Mark<M::Detail>),
+    ) {
         if self.is_open() {
             return text.char_indices().for_each(|(at, _)| visit(Mark { at, detail: M::Detail::default(), bit: 0 }));
         }
-        dispatch!(self.level, simd => run(simd, text.as_bytes(), marker, &mut visit));
+        dispatch!(self.level, simd => run(simd, blocks, batches, marker, &mut visit));
     }
 
-    /// Visits the marked positions in order and many at a time, for a marker that marks a few in most blocks.
+    /// Visits the marked positions in order and many at a time, for a marker that marks a few in most blocks of some texts.
     #[inline(always)]
     pub(crate) fn run_in_lists<M: Marker>(self, text: &str, marker: &M, mut visit: impl FnMut(&[u32])) {
         if self.is_open() {
             return text.char_indices().for_each(|(at, _)| visit(&[at as u32]));
         }
-        dispatch!(self.level, simd => run_in_lists(simd, text.as_bytes(), marker, &mut visit));
+        dispatch!(self.level, simd => run_in_lists(simd, text, marker, &mut visit));
+    }
+
+    /// Puts every block of the text through all of the screens.
+    #[inline(always)]
+    pub(crate) fn screen<T: Screens<N>, const N: usize>(self, text: &str) -> [Passed; N] {
+        if self.is_open() {
+            return std::array::from_fn(|_| Passed(vec![(0, 1)]));
+        }
+        let (mut room, mut passed) = (PADDING, [const { Passed(Vec::new()) }; N]);
+        let blocks = Blocks::new(text, SCREENED_STRIDE, &mut room);
+        dispatch!(self.level, simd => screen::<_, T, N>(simd, blocks, &mut passed));
+        passed
+    }
+}
+
+#[inline(always)]
+fn screen<S: Simd, T: Screens<N>, const N: usize>(simd: S, blocks: Blocks<'_>, passed: &mut [Passed; N]) {
+    for first in (0..blocks.count).step_by(BATCH) {
+        let mut batches = [0; N];
+        for index in 0..BATCH.min(blocks.count - first) {
+            for (batch, passes) in batches.iter_mut().zip(T::passes(blocks.load(simd, first + index))) {
+                *batch |= u64::from(passes) << index;
+            }
+        }
+        for (passed, batch) in passed.iter_mut().zip(batches).filter(|(_, batch)| *batch != 0) {
+            passed.0.push((first, batch));
+        }
     }
 }
 
 /// Marks a batch of blocks without a branch on what is in them, then visits. A branch that waits for a vector result
 /// costs several times as much when mispredicted, and calls would push the constants out of their registers.
 #[inline(always)]
-fn run<S: Simd, M: Marker>(simd: S, text: &[u8], marker: &M, visit: &mut impl FnMut(Mark<M::Detail>)) {
-    let mut room = [0; 64];
-    let blocks = Blocks::new(text, 63 - M::AHEAD, &mut room);
-    for first in (0..blocks.count).step_by(BATCH) {
-        let batch = first..blocks.count.min(first + BATCH);
-        let mut pending = u64::MAX >> (BATCH - batch.len());
-        if M::SCREENS {
-            pending = 0;
-            for block in batch.rev() {
-                pending = pending << 1 | u64::from(marker.may_mark(blocks.load(simd, block)));
-            }
-            if pending == 0 {
-                continue;
-            }
-        }
-        let (mut marked, mut any) = ([(0, M::Detail::default()); BATCH], 0);
-        for index in bits(pending) {
+fn run<S: Simd, M: Marker>(
+    simd: S,
+    blocks: Blocks<'_>,
+    batches: impl Iterator<Item = Batch>,
+    marker: &M,
+    visit: &mut impl FnMut(Mark<M::Detail>),
+) {
+    let mut marked = [(0, M::Detail::default()); BATCH];
+    for (first, batch) in batches {
+        let mut any = 0;
+        for index in bits(batch) {
             let (marks, detail) = marker.mark(blocks.load(simd, first + index));
             marked[index] = (marks & blocks.own(first + index), detail);
             any |= u64::from(marked[index].0 != 0) << index;
@@ -199,10 +193,17 @@ fn run<S: Simd, M: Marker>(simd: S, text: &[u8], marker: &M, visit: &mut impl Fn
 }
 
 #[inline(always)]
-fn run_in_lists<S: Simd, M: Marker>(simd: S, text: &[u8], marker: &M, visit: &mut impl FnMut(&[u32])) {
-    let (mut room, mut positions) = ([0; 64], Positions::new());
+fn run_in_lists<S: Simd, M: Marker>(simd: S, text: &str, marker: &M, visit: &mut impl FnMut(&[u32])) {
+    let (mut room, mut block) = (PADDING, 0);
     let blocks = Blocks::new(text, 63 - M::AHEAD, &mut room);
-    let mut block = 0;
+    // Most texts have no mark at all, and need no list.
+    while marker.mark(blocks.load(simd, block)).0 == 0 {
+        block += 1;
+        if block == blocks.count {
+            return;
+        }
+    }
+    let mut positions = Positions::new();
     while block < blocks.count {
         while block < blocks.count && !positions.is_full() {
             let (marks, _) = marker.mark(blocks.load(simd, block));
@@ -211,16 +212,6 @@ fn run_in_lists<S: Simd, M: Marker>(simd: S, text: &[u8], marker: &M, visit: &mu
         }
         visit(positions.take());
     }
-}
-
-/// The places of the set bits.
-#[inline(always)]
-pub(crate) fn bits(mut mask: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (mask != 0).then(|| mask.trailing_zeros() as usize);
-        mask &= mask.wrapping_sub(1);
-        lowest
-    })
 }
 
 /// A text as overlapping blocks. The last is moved back to end with the text, so that only a short text is copied.
@@ -236,7 +227,8 @@ struct Blocks<'a> {
 
 impl<'a> Blocks<'a> {
     #[inline(always)]
-    fn new(text: &'a [u8], stride: usize, room: &'a mut [u8; 64]) -> Self {
+    fn new(text: &'a str, stride: usize, room: &'a mut [u8; 64]) -> Self {
+        let text = text.as_bytes();
         let count = text.len().saturating_sub(2) / stride + 1;
         if text.len() >= 64 {
             return Blocks { bytes: text, inside: u64::MAX, stride, count };
@@ -247,6 +239,8 @@ impl<'a> Blocks<'a> {
 
     #[inline(always)]
     fn start(self, block: usize) -> usize {
+        // This lets the compiler drop the bounds checks of each load.
+        assert!(self.bytes.len() >= 64);
         (block * self.stride).min(self.bytes.len() - 64)
     }
 

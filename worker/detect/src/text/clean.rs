@@ -48,22 +48,37 @@ impl Marker for Suspects {
     fn mark<S: Simd>(&self, block: Block<S>) -> (u64, ()) {
         let after_digit = block.digits() << 1;
         let mut marks = block.any_of(b"\r\x1b\0") | (block.is(b'\t') & after_digit);
-        // The accented letters of European languages, which begin with 0xC3 to 0xC5, are left as they are.
-        if block.between(0xC2, 0xFF) != 0 && block.is(0xC2) | block.between(0xCD, 0xFF) != 0 {
+        if block.between(0xC2, 0xFF) != 0 {
+            marks |= block.any_of(&[0xC2, 0xEF, 0xF0, 0xF3]) | (block.is(0xE2) & block.between(0x80, 0x88) >> 1);
+            // Symbols and the accented letters of European languages begin with other bytes.
+            if block.between(0xCD, 0xE3) & !block.is(0xE2) != 0 {
+                marks |= in_other_scripts(block);
+            }
+        }
+        (marks, ())
+    }
+}
+
+/// Where a character may start that is to be cleaned, of those whose first byte is from 0xCD to 0xE3 and is not 0xE2.
+///
+/// It is kept out of the loop over blocks, which would otherwise load its many constants for every text.
+#[inline(never)]
+fn in_other_scripts<S: Simd>(block: Block<S>) -> u64 {
+    block.0.simd.vectorize(
+        #[inline(always)]
+        || {
             let (x80, x9x, xax) = (block.is(0x80), block.between(0x90, 0x9F), block.between(0xA0, 0xAF));
-            marks |= block.any_of(&[0xC2, 0xCD, 0xEF, 0xF0, 0xF3])
+            block.is(0xCD)
                 | (block.is(0xD8) & x9x >> 1)
                 | (block.is(0xD9) & xax >> 1)
                 | (block.is(0xDB) & block.between(0xB0, 0xB9) >> 1)
                 | (block.is(0xE0) & ((block.any_of(&[0xA5, 0xA7]) >> 1 & xax >> 2) | (block.is(0xB9) >> 1 & x9x >> 2)))
                 | (block.is(0xE1) & xax >> 1)
-                | (block.is(0xE2) & block.between(0x80, 0x88) >> 1)
                 | (block.is(0xE3) & x80 >> 1 & x80 >> 2)
                 | (block.is(0xE3) & block.is(0x82) >> 1 & block.between(0x99, 0x9A) >> 2)
-                | (block.is(0xE3) & block.between(0xBB, 0xBC) >> 2 & (after_digit | x9x << 1));
-        }
-        (marks, ())
-    }
+                | (block.is(0xE3) & block.between(0xBB, 0xBC) >> 2 & (block.digits() | x9x) << 1)
+        },
+    )
 }
 
 /// The text without its disguises. Spans of the result map back through `rewrite`.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use fearless_simd::Simd;
 
 use super::{Rewrite, byte_at, byte_before, count_before, count_from};
-use crate::search::{Block, Mark, Marker, Prefilter, within};
+use crate::search::{Block, ByteSet, Mark, Marker, Passed, Prefilter, within};
 
 /// How far from an escape a value or its label may begin or end, not counting the token in which that falls.
 const REACH: usize = 64;
@@ -37,25 +37,26 @@ pub(crate) enum Encoding {
     Backslash,
 }
 
+/// Whether an escape may start in the block.
+#[inline(always)]
+pub(crate) fn screen<S: Simd>(block: Block<S>) -> bool {
+    block.among(&const { ByteSet::of(b"\\%&?") }) != 0
+}
+
 struct Introducers;
 
 impl Marker for Introducers {
     type Detail = ();
 
     const AHEAD: usize = 10;
-    const SCREENS: bool = true;
-
-    #[inline(always)]
-    fn may_mark<S: Simd>(&self, block: Block<S>) -> bool {
-        block.any_of(b"\\%&?") != 0
-    }
 
     #[inline(always)]
     fn mark<S: Simd>(&self, block: Block<S>) -> (u64, ()) {
         let (letters, digits) = (block.letters(), block.digits());
         let alphanumeric = letters | digits;
         let percent = block.is(b'%') & alphanumeric >> 1 & alphanumeric >> 2;
-        let entity = block.is(b'&') & within(block.is(b';') >> 3, 8) & (block.any_of(b"#aqlgn") >> 1);
+        let entity =
+            block.is(b'&') & within(block.is(b';') >> 3, 8) & (block.among(&const { ByteSet::of(b"#aqlgn") }) >> 1);
         let field = block.any_of(b"?&") & (alphanumeric | block.is(b'/')) << 1 & letters >> 1;
         (block.is(b'\\') | percent | entity | field, ())
     }
@@ -66,9 +67,9 @@ fn in_token(byte: &u8) -> bool {
 }
 
 /// Visits the stretches around escapes, in order.
-pub(crate) fn stretches(prefilter: Prefilter, text: &str, visit: &mut dyn FnMut(Stretch)) {
+pub(crate) fn stretches(prefilter: Prefilter, text: &str, passed: &Passed, visit: &mut dyn FnMut(Stretch)) {
     let mut finder = Finder { text, open: None, visit };
-    prefilter.run(text, &Introducers, |Mark { at, .. }| {
+    prefilter.run_screened(text, passed, &Introducers, |Mark { at, .. }| {
         // Well inside a stretch of the outermost encoding, another escape changes nothing.
         let is_known =
             |(core, encoding): &(Range<usize>, Encoding)| at + REACH <= core.end && *encoding == Encoding::Backslash;

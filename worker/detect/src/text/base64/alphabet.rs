@@ -2,16 +2,18 @@
 
 use fearless_simd::{prelude::*, u8x64};
 
-use crate::search::Block;
+use crate::search::{Block, ByteSet};
 
 pub(super) const INVALID: u8 = 0xFF;
 
+/// The standard alphabet, and the two characters that replace its last two in URLs.
+const CHARS: &[u8; 66] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/-_";
+
 pub(super) static SEXTETS: [u8; 256] = {
-    let alphabet = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
     let mut table = [INVALID; 256];
     let mut value = 0;
     while value < 64 {
-        table[alphabet[value] as usize] = value as u8;
+        table[CHARS[value] as usize] = value as u8;
         value += 1;
     }
     table[b'-' as usize] = 62;
@@ -46,7 +48,7 @@ pub(super) fn is_binary(byte: u8) -> bool {
 
 #[inline(always)]
 pub(super) fn alphabet<S: Simd>(block: Block<S>) -> u64 {
-    block.digits() | block.letters() | block.any_of(b"+/-_")
+    block.among(&const { ByteSet::of(CHARS) })
 }
 
 /// The value of each character that is in the alphabet.

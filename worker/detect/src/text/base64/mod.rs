@@ -8,7 +8,7 @@ use fearless_simd::Simd;
 use self::alphabet::{EACH, alphabet, any_binary, sextets, six_bytes};
 pub(crate) use self::decode::Decoded;
 use super::byte_before;
-use crate::search::{Block, Marker, Prefilter, run_of, within};
+use crate::search::{Block, Marker, Passed, Prefilter, run_of, within};
 
 /// The shortest run that is decoded, which holds nine bytes.
 const SHORTEST: usize = 12;
@@ -23,18 +23,18 @@ fn begins_utf8(bytes: u64) -> bool {
     (two << 8 | three << 16 | four << 24) & EACH << 7 == high & !two
 }
 
+/// Whether encoded text may start in the block.
+#[inline(always)]
+pub(crate) fn screen<S: Simd>(block: Block<S>) -> bool {
+    run_of(alphabet(block), SHORTEST as u32) & within(block.capitals(), SHORTEST as u32) != 0
+}
+
 struct Runs;
 
 impl Marker for Runs {
     type Detail = ();
 
     const AHEAD: usize = SHORTEST - 1;
-    const SCREENS: bool = true;
-
-    #[inline(always)]
-    fn may_mark<S: Simd>(&self, block: Block<S>) -> bool {
-        long_runs(block) & within(block.capitals(), SHORTEST as u32) != 0
-    }
 
     #[inline(always)]
     fn mark<S: Simd>(&self, block: Block<S>) -> (u64, ()) {
@@ -70,10 +70,16 @@ fn malformed<S: Simd>(block: Block<S>) -> u64 {
 /// Visits each place where encoded text begins, unless an earlier visit returned an offset beyond it.
 ///
 /// `cut` says that the text begins at an arbitrary place, which may be in the middle of a run.
-pub(crate) fn starts(prefilter: Prefilter, text: &str, cut: bool, visit: &mut dyn FnMut(usize) -> usize) {
+pub(crate) fn starts(
+    prefilter: Prefilter,
+    text: &str,
+    passed: &Passed,
+    cut: bool,
+    visit: &mut dyn FnMut(usize) -> usize,
+) {
     let bytes = text.as_bytes();
     let mut done = (0..16).find(|&at| cut && opens_text(bytes, at)).map_or(0, &mut *visit);
-    prefilter.run(text, &Runs, |mark| {
+    prefilter.run_screened(text, passed, &Runs, |mark| {
         let at = mark.at;
         let starts_word = bytes[at].is_ascii_alphanumeric() && !byte_before(bytes, at, 1).is_ascii_alphanumeric();
         if at >= done && starts_word && opens_text(bytes, at) {
