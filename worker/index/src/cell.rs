@@ -33,23 +33,20 @@ pub(crate) fn without_leading_zeros(letters: &[u8]) -> &[u8] {
     &letters[letters.iter().take_while(|&&byte| byte == b'0').count()..]
 }
 
-/// How many zeros end `word`, if it may be the decimal fraction of the number that ends with `before`.
-pub(crate) fn decimal_zeros(text: &str, before: &Word, word: &Word) -> usize {
-    let is_fraction = matches!(text.as_bytes()[before.span.end..word.span.start], [b'.' | b','])
-        && word.digits as usize == word.span.len();
-    if is_fraction { text[word.span.clone()].bytes().rev().take_while(|&byte| byte == b'0').count() } else { 0 }
-}
-
-/// The same for a whole cell, so that `98765.50` is indexed as `98765.5`. A text is searched both with and without such
-/// zeros, but a cell has only one hash. So it keeps them if its last word may as well be a group of digits.
-fn cell_decimal_zeros(text: &str, words: &[Word]) -> usize {
+/// How many zeros end the decimal fraction of a number, so that `98765.50` is indexed as `98765.5`.
+///
+/// A text is searched both with and without them, but a cell has only one hash. So they stay wherever the last word may
+/// as well be a group of digits, as in `123.000`, `5555.1200`, `+1.4158672300` and `ACC.7700`.
+pub(crate) fn decimal_zeros(text: &str, words: &[Word]) -> usize {
     let [.., before, last] = words else { return 0 };
-    let (whole, mark) = (&text[words[0].span.start..before.span.end], &text[before.span.end..last.span.start]);
-    // Three or four digits may be thousands or the end of a phone number, as in `123.000` and `(11) 5555.1200`.
-    let is_amount = whole.len() > 3 && whole.bytes().all(|byte| byte.is_ascii_digit() || b".,'".contains(&byte));
-    // A date or an IP address has the same mark twice.
-    let is_decimal = !whole.contains(mark) && (is_amount || !matches!(last.digits, 3 | 4));
-    if is_decimal { decimal_zeros(text, before, last) } else { 0 }
+    let (mark, fraction) = (&text[before.span.end..last.span.start], &text[last.span.clone()]);
+    let zeros = fraction.len() - fraction.trim_end_matches('0').len();
+    let is_decimal = matches!(mark, "." | ",")
+        && (fraction.len() <= 2 || fraction.len() >= 5 && zeros == fraction.len())
+        && words.iter().all(|word| word.digits as usize == word.span.len())
+        // A date or an IP address has the same mark twice.
+        && !text[words[0].span.start..before.span.end].contains(mark);
+    if is_decimal { zeros } else { 0 }
 }
 
 pub(crate) fn phrase<'a>(words: impl IntoIterator<Item = &'a Word>) -> u64 {
@@ -89,7 +86,7 @@ impl Cell {
             && list.windows(2).all(|pair| are_groups(text, &pair[0], &pair[1]));
         let is_number = is_grouped && is_number(len, digits);
         let letters = match is_number {
-            true => without_leading_zeros(&words.folded[..len - cell_decimal_zeros(text, list)]),
+            true => without_leading_zeros(&words.folded[..len - decimal_zeros(text, list)]),
             false => &words.folded,
         };
         if letters.len() < MIN_LEN {

@@ -73,6 +73,7 @@ impl Keyed {
     /// What the filter holds for a word of a longer cell. It has other bits in the same block, so that one read of memory
     /// tells whether a word is a cell and whether it is part of one.
     pub(crate) fn as_part(self) -> Self {
-        Self(self.0 ^ 0x2_A957)
+        // This changes each of the three fields of six bits that `Geometry::bits` reads, and nothing above them.
+        Self(self.0 ^ 0b101010_100101_010111)
     }
 }

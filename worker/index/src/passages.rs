@@ -7,7 +7,7 @@ use crate::{
     prefixes::stretches_without_prefixes,
     search::{Hit, Matcher, Source},
     shingles::{Selected, Shingles},
-    tokens::Tokens,
+    tokens::{Hyphen, Tokens},
     words::{Word, Words},
 };
 
@@ -31,7 +31,15 @@ impl<'a> Passages<'a> {
 
     /// `folded` holds the letters of `words`.
     fn find(&self, text: &str, words: &[Word], folded: &[u8]) -> Vec<Hit<'a>> {
-        let tokens = Tokens::of(text, words, folded);
+        let tokens = Tokens::of(text, words, folded, Hyphen::Joins);
+        let mut hits = self.find_among(words, &tokens);
+        if tokens.has_joined {
+            hits.extend(self.find_among(words, &Tokens::of(text, words, folded, Hyphen::Separates)));
+        }
+        hits
+    }
+
+    fn find_among(&self, words: &[Word], tokens: &Tokens) -> Vec<Hit<'a>> {
         let selected = Shingles::of(&tokens.hashes).selected;
         let slots = self.index.slots();
         let probes = slots.probe(selected.iter().map(|shingle| shingle.hash));
@@ -46,7 +54,7 @@ impl<'a> Passages<'a> {
                 let last = batch.follow(at, slot, &document, 1).last().unwrap_or(at);
                 let copied = selected[first].words.start..selected[last].words.end;
                 let repeats = selected[first..=last].iter().map(Selected::repeats).sum();
-                let count = tokens.count_words(copied.clone()).saturating_sub(repeats);
+                let count = copied.len().saturating_sub(repeats);
                 next = next.max(last + 1);
                 if count >= self.min_words && best.as_ref().is_none_or(|(most, ..)| count > *most) {
                     best = Some((count, copied, name));
@@ -73,22 +81,29 @@ impl<'a> Passages<'a> {
 }
 
 impl<'a> Matcher<'a> for Passages<'a> {
-    fn overlap(&self) -> usize {
-        // Most words may be line numbers, the names of files or parts of hyphenated words.
-        4 * self.min_words.min(MAX_WORDS) + 32
-    }
-
-    fn read(&mut self, text: &str, words: &Words) {
+    fn read(&mut self, text: &str, words: &Words) -> usize {
+        // Most words may be line numbers or the halves of broken words.
+        let tail = 4 * self.min_words.min(MAX_WORDS) + 32;
+        let mut overlap = tail;
         if words.list.len() < self.min_words {
-            return;
+            return overlap;
         }
         let mut hits = self.find(text, &words.list, &words.folded);
+        let words_from =
+            |word: &Word| words.list.len() - words.list.partition_point(|it| it.span.start < word.span.start);
         // What looks like a prefix may be the document's own text, so such lines are read both ways.
-        for stretch in stretches_without_prefixes(text, &words.list).iter().filter(|it| it.len() >= self.min_words) {
-            hits.extend(self.find(text, stretch, &words.folded));
+        for stretch in stretches_without_prefixes(text, &words.list) {
+            if stretch.len() >= self.min_words {
+                hits.extend(self.find(text, &stretch, &words.folded));
+            }
+            // Prefixes may be many times longer than their lines, so they do not count toward the overlap.
+            if stretch.last().is_some_and(|last| words_from(last) <= tail) {
+                overlap = overlap.max(words_from(&stretch[stretch.len().saturating_sub(tail)]));
+            }
         }
         hits.sort_by_key(|hit| hit.span.start);
         hits.into_iter().for_each(|hit| self.report(hit));
+        overlap
     }
 
     fn hits(self: Box<Self>) -> Vec<Hit<'a>> {

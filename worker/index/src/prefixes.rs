@@ -8,6 +8,11 @@ use crate::words::Word;
 ///
 /// A stretch also takes in the whole line above it, where a quote or a sentence may stand before the first prefix.
 pub(crate) fn stretches_without_prefixes(text: &str, words: &[Word]) -> Vec<Vec<Word>> {
+    // A string of JSON escapes its line breaks, but `C:\notes` has none. So the text is split once at each kind.
+    [&b"\n"[..], br"\n"].into_iter().flat_map(|line_break| stretches(text, words, line_break)).collect()
+}
+
+fn stretches(text: &str, words: &[Word], line_break: &'static [u8]) -> Vec<Vec<Word>> {
     let (Some(first), Some(last)) = (words.first(), words.last()) else { return Vec::new() };
     let start = text[..first.span.start].trim_end_matches(['.', '/']).len();
     let text = &text.as_bytes()[..last.span.end];
@@ -18,7 +23,7 @@ pub(crate) fn stretches_without_prefixes(text: &str, words: &[Word]) -> Vec<Vec<
     let prefix = |line: &Range<usize>, other: &Range<usize>| prefix_len(&text[line.clone()], &text[other.clone()]);
     let (mut stretches, mut stretch) = (Vec::new(), Vec::new());
     let (mut earlier, mut above) = (0..0, 0..0);
-    for line in lines(text, start) {
+    for line in lines(text, start, line_break) {
         if let Some(len) = prefix(&line, &above) {
             if stretch.is_empty() {
                 stretch.extend_from_slice(words_after(&earlier, 0));
@@ -34,35 +39,34 @@ pub(crate) fn stretches_without_prefixes(text: &str, words: &[Word]) -> Vec<Vec<
     stretches
 }
 
-/// The lines from `start` on. A text without line breaks may be a string of JSON, which escapes them.
-fn lines(text: &[u8], start: usize) -> impl Iterator<Item = Range<usize>> {
-    let line_break: &[u8] = if text[start..].contains(&b'\n') { b"\n" } else { br"\n" };
+/// The lines from `start` on.
+fn lines(text: &[u8], start: usize, line_break: &'static [u8]) -> impl Iterator<Item = Range<usize>> {
     let ends = memchr::memchr_iter(line_break[0], &text[start..]).map(move |at| start + at);
     let ends = ends.filter(move |&at| text.get(at + line_break.len() - 1) == line_break.last());
     ends.chain([text.len()]).scan(start, |next, end| Some(std::mem::replace(next, end + line_break.len())..end))
 }
 
-/// The length of `12:`, `12-`, `12 |`, `plan.md:`, `plan.md:12:` or `plan.md-12-`, if its neighbour starts likewise.
+/// The length of `12:`, `12-`, `12 |`, `plan.md:`, `plan.md-` or `plan.md:12:`, if its neighbour starts likewise.
 fn prefix_len(line: &[u8], neighbour: &[u8]) -> Option<usize> {
-    let shared = &line[..neighbour.iter().zip(line).take_while(|(a, b)| a == b).count()];
-    let file = file_name(shared).and_then(|name| match &line[name.len()..] {
-        [b':', rest @ ..] => Some(name.len() + 1 + number_len(rest).unwrap_or(0)),
-        [b'-', rest @ ..] => Some(name.len() + 1 + number_len(rest)?),
-        _ => None,
-    });
+    let file = file_name_len(line, neighbour).map(|len| len + 1 + number_len(&line[len + 1..]).unwrap_or(0));
     file.or_else(|| number_len(line).filter(|_| number_len(neighbour).is_some()))
 }
 
-/// The name of a file at the start of what two lines share.
-fn file_name(shared: &[u8]) -> Option<&[u8]> {
-    let name = match shared.iter().skip("C:".len()).position(|&byte| byte == b':') {
-        Some(at) => &shared[.."C:".len() + at],
-        None => {
-            let digits = shared.iter().rev().take_while(|byte| byte.is_ascii_digit()).count();
-            shared[..shared.len() - digits].strip_suffix(b"-").unwrap_or(shared)
+/// How long a start two lines share before a `:` or a `-`. A name may hold hyphens, but no colon after that of `C:`.
+fn file_name_len(line: &[u8], neighbour: &[u8]) -> Option<usize> {
+    let mut len = None;
+    for (at, pair) in line.iter().zip(neighbour).enumerate() {
+        match pair {
+            (b':', b':' | b'-') | (b'-', b':') if at >= "C:".len() => {
+                len = Some(at);
+                break;
+            }
+            (b'-', b'-') => len = Some(at),
+            (ours, theirs) if ours != theirs => break,
+            _ => {}
         }
-    };
-    name.iter().any(|byte| b"./".contains(byte)).then_some(name)
+    }
+    len.filter(|&len| line[..len].iter().any(|byte| byte.is_ascii_alphabetic() || !byte.is_ascii()))
 }
 
 /// The length of a line's number, with the mark after it.

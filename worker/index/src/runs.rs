@@ -3,6 +3,9 @@
 use std::ops::Range;
 
 const BLOCK: usize = 64;
+/// The end of a longer run is not looked for, and it is taken to be the rest of the text. Chinese may be one run of
+/// many megabytes, whose end each batch would look for again.
+pub(crate) const LONG_RUN: usize = 64 << 10;
 
 /// The runs of bytes that may hold words.
 ///
@@ -24,9 +27,9 @@ impl<'a> Runs<'a> {
     }
 
     #[inline]
-    fn next_edge(&mut self) -> Option<usize> {
+    fn next_edge(&mut self, limit: usize) -> Option<usize> {
         while self.edges == 0 {
-            let bits = bits(self.text.get(self.next..)?);
+            let bits = bits(self.text.get(self.next..).filter(|_| self.next <= limit)?);
             self.edges = bits ^ (bits << 1 | self.carry);
             self.carry = bits >> (BLOCK - 1);
             self.next += BLOCK;
@@ -42,7 +45,12 @@ impl Iterator for Runs<'_> {
 
     #[inline]
     fn next(&mut self) -> Option<Range<usize>> {
-        Some(self.next_edge()?..self.next_edge()?)
+        let start = self.next_edge(usize::MAX)?;
+        let end = self.next_edge(start + LONG_RUN).unwrap_or_else(|| {
+            self.next = usize::MAX;
+            self.text.len()
+        });
+        Some(start..end)
     }
 }
 

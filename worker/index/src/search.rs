@@ -56,10 +56,8 @@ pub struct DeadlinePassed;
 
 /// Looks for one query's hits in overlapping batches of words.
 pub(crate) trait Matcher<'a> {
-    /// How many words a batch must repeat of the last, so that no hit falls between them.
-    fn overlap(&self) -> usize;
-
-    fn read(&mut self, text: &str, words: &Words);
+    /// Says how many of these words the next batch must repeat, so that no hit falls between the two.
+    fn read(&mut self, text: &str, words: &Words) -> usize;
 
     /// In the order of the text.
     fn hits(self: Box<Self>) -> Vec<Hit<'a>>;
@@ -82,20 +80,21 @@ pub fn search<'a>(
             _ => {}
         }
     }
-    let Some(overlap) = matchers.iter().map(|(_, matcher)| matcher.overlap()).max() else { return Ok(()) };
-    let (mut words, mut start) = (Words::default(), 0);
+    if matchers.is_empty() {
+        return Ok(());
+    }
+    let (mut words, mut start, mut overlap) = (Words::default(), 0, 0);
     let outcome = loop {
-        words.read(text, start, BATCH + overlap);
-        for (_, matcher) in &mut matchers {
-            matcher.read(text, &words);
-        }
-        if words.list.len() < BATCH + overlap {
+        let size = BATCH + overlap;
+        words.read(text, start, size);
+        overlap = matchers.iter_mut().map(|(_, matcher)| matcher.read(text, &words)).fold(1, usize::max).min(BATCH);
+        if words.list.len() < size {
             break Ok(());
         }
         if deadline.is_some_and(|deadline| Instant::now() >= deadline) {
             break Err(DeadlinePassed);
         }
-        start = words.list[BATCH].span.start;
+        start = words.list[size - overlap].span.start;
     };
     for (at, matcher) in matchers {
         matcher.hits().into_iter().for_each(|hit| found(at, hit));

@@ -12,7 +12,7 @@ pub const MIN_WORDS: usize = SHINGLE + WINDOW - 1;
 /// A selected shingle.
 pub(crate) struct Selected {
     pub(crate) hash: u64,
-    /// The tokens of all the windows that chose it.
+    /// The words of all the windows that chose it, as places among the tokens.
     pub(crate) words: Range<usize>,
 }
 

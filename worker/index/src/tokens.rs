@@ -1,30 +1,35 @@
 //! What shingles are made of. This is part of the format.
 
-use std::ops::Range;
+use crate::{
+    letters,
+    words::{Word, hash},
+};
 
-use crate::words::{Word, hash};
-
-/// After this many letters, a hyphen joins no more words.
+/// After this many letters, a broken word is joined no further.
 const MAX_JOINED: usize = 64;
 
-/// The words of a text without its line numbers, and with those that hyphens join as one.
-///
-/// A hyphen at the end of a line may be part of a word or only break it, and nothing tells
-/// which. So all hyphens join: `well-known` is `wellknown`, wherever the line ends.
+/// How to read a hyphen at the end of a line. Nothing tells whether it breaks one word or stands between two.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Hyphen {
+    Joins,
+    Separates,
+}
+
+/// The words of a text, without its line numbers.
 pub(crate) struct Tokens {
     /// Where each starts in the list of words.
     pub(crate) starts: Vec<usize>,
     pub(crate) hashes: Vec<u64>,
-    /// For each word that a hyphen has joined to the one before it, the position of its token.
-    joined: Vec<usize>,
+    /// Whether a hyphen has joined any.
+    pub(crate) has_joined: bool,
 }
 
 impl Tokens {
     /// `folded` holds the letters of `words`.
-    pub(crate) fn of(text: &str, words: &[Word], folded: &[u8]) -> Self {
+    pub(crate) fn of(text: &str, words: &[Word], folded: &[u8], hyphen: Hyphen) -> Self {
         let (mut starts, mut hashes) = (vec![0; words.len()], vec![0; words.len()]);
-        let (mut count, mut joined) = (0, Vec::new());
-        // The letters so far of a token that a hyphen has left open.
+        let (mut count, mut has_joined) = (0, false);
+        // The letters so far of a broken word.
         let (mut open, mut in_gutter) = (Vec::new(), false);
         for (at, word) in words.iter().enumerate() {
             in_gutter = word.digits > 0 && is_line_number(text, word, in_gutter);
@@ -33,43 +38,43 @@ impl Tokens {
             }
             (starts[count], hashes[count]) = (at, word.hash);
             count += 1;
-            let has_hyphen = ends_in_hyphen(text, word);
+            let is_broken = hyphen == Hyphen::Joins && is_broken(text, word);
             if word.digits > 0 || word.is_unspaced {
                 open.clear();
-            } else if has_hyphen || !open.is_empty() {
+            } else if is_broken || !open.is_empty() {
                 let continues = !open.is_empty();
                 open.extend_from_slice(&folded[word.letters.clone()]);
                 if continues {
                     count -= 1;
                     hashes[count - 1] = hash(&open);
-                    joined.push(count - 1);
+                    has_joined = true;
                 }
-                if !has_hyphen || open.len() > MAX_JOINED {
+                if !is_broken || open.len() > MAX_JOINED {
                     open.clear();
                 }
             }
         }
         starts.truncate(count);
         hashes.truncate(count);
-        Self { starts, hashes, joined }
-    }
-
-    /// How many words these tokens are made of.
-    pub(crate) fn count_words(&self, tokens: Range<usize>) -> usize {
-        let joined_before = |token| self.joined.partition_point(|&at| at < token);
-        tokens.len() + joined_before(tokens.end) - joined_before(tokens.start)
+        Self { starts, hashes, has_joined }
     }
 }
 
-/// `--` and `->` are no hyphens. A soft hyphen is inside its word, since it folds to nothing.
+/// Whether a hyphen follows, and then a line break or the space that pasting makes of one.
 #[inline]
-fn ends_in_hyphen(text: &str, word: &Word) -> bool {
+fn is_broken(text: &str, word: &Word) -> bool {
     let end = word.span.end;
-    match text.as_bytes()[end - 1..] {
-        [_, b'-', next, ..] => !matches!(next, b'-' | b'>'),
-        [last, next, ..] if (last | next).is_ascii() => false,
-        _ => text[..end].ends_with('\u{AD}') || text[end..].starts_with(['\u{2010}', '\u{2011}']),
+    if matches!(text.as_bytes()[end - 1..], [last, next, ..] if (last | next).is_ascii() && next != b'-' && next != b'\\')
+    {
+        return false;
     }
+    let after_hyphen = match letters::read(text, end) {
+        Some(('-' | '\u{2010}', len)) => end + len,
+        // A soft hyphen is inside its word, since it folds to nothing.
+        _ if text[..end].ends_with('\u{AD}') => end,
+        _ => return false,
+    };
+    letters::read(text, after_hyphen).is_some_and(|(next, _)| next.is_whitespace())
 }
 
 /// Whether a number is as `Read` and `cat -n` put before a line. A line's own leading numbers go with it, so that they

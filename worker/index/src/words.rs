@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::{
     letters::{self, Class, Letter},
-    runs::Runs,
+    runs::{LONG_RUN, Runs},
 };
 
 /// The longest mail address.
@@ -43,7 +43,7 @@ impl Words {
         self.folded.clear();
         self.folded.reserve(expected * 4);
         for run in Runs::new(text.as_bytes(), at) {
-            if !self.read_ascii_word(text.as_bytes(), run.clone()) {
+            if run.len() >= LONG_RUN || !self.read_ascii_word(text.as_bytes(), run.clone()) {
                 let mut at = run.start;
                 while at < run.end && self.list.len() < limit {
                     at = self.read_word(&text[..run.end], at);
@@ -190,6 +190,14 @@ mod tests {
             ("soft\u{AD}ware o’brien", "software o brien"),
         ] {
             assert_eq!(split(text), expected);
+        }
+    }
+
+    #[test]
+    fn the_words_after_a_long_run_are_read_once() {
+        for len in [LONG_RUN - 1, LONG_RUN, LONG_RUN + 63, LONG_RUN + 64, 2 * LONG_RUN] {
+            let long = "a".repeat(len);
+            assert!(split(&format!("One {long}, Two. Three")) == format!("one {long} two three"), "{len}");
         }
     }
 }

@@ -18,12 +18,6 @@ pub(super) fn restore(cell: &str) -> Option<Cow<'_, str>> {
         return None;
     }
     let Some((whole, fraction)) = whole.rsplit_once(['.', ',']) else { return Some(cell.into()) };
-    // Three zeros may be thousands, and four the end of a phone number.
-    let is_zeros = matches!(fraction.len(), 1 | 2 | 5..) && fraction.bytes().all(|byte| byte == b'0');
-    // After an earlier point, they are the end of a date or an IP address.
-    if rest.is_empty() && is_zeros && !whole.contains(&cell[whole.len()..=whole.len()]) {
-        return Some(whole.into());
-    }
     let exponent = rest.strip_prefix(['e', 'E']).and_then(|exponent| exponent.parse::<usize>().ok());
     let Some(exponent) = exponent.filter(|_| whole.len() == 1 && is_digits(fraction)) else { return Some(cell.into()) };
     let (digits, decimals) = fraction.split_at_checked(exponent)?;
@@ -40,10 +34,7 @@ mod tests {
     #[test]
     fn numbers_get_their_usual_form_back() {
         for (cell, expected) in [
-            (" 44112290.0 ", Some("44112290")),
-            ("44.112.290,00", Some("44.112.290")),
-            ("123.000", Some("123.000")),
-            ("10.1.2.0", Some("10.1.2.0")),
+            (" 44112290.0 ", Some("44112290.0")),
             ("4.4112290E+07", Some("44112290")),
             ("4,41122905e7", Some("44112290.5")),
             ("4.41123E+11", None),

@@ -10,7 +10,7 @@ use crate::{
     key::Key,
     shingles::Shingles,
     summary::{Document, Kind, Summary},
-    tokens::Tokens,
+    tokens::{Hyphen, Tokens},
     words::Words,
 };
 
@@ -75,6 +75,6 @@ impl<S: Read + Write + Seek> DocumentsBuilder<S> {
 
     fn tokens(&mut self, text: &str) -> Vec<u64> {
         self.words.read(text, 0, usize::MAX);
-        Tokens::of(text, &self.words.list, &self.words.folded).hashes
+        Tokens::of(text, &self.words.list, &self.words.folded, Hyphen::Joins).hashes
     }
 }

@@ -102,7 +102,7 @@ fn numbers(slots: &Slots<'_>, text: &str, words: &Words) -> Vec<Candidate> {
             let letters = &words.folded[list[start].letters.start..word.letters.end];
             let number = cell::without_leading_zeros(letters);
             if cell::is_number(letters.len(), digits) {
-                let zeros = if last > start { cell::decimal_zeros(text, &list[last - 1], word) } else { 0 };
+                let zeros = cell::decimal_zeros(text, &list[start..=last]);
                 let lengths = [number.len(), number.len().saturating_sub(zeros)];
                 for &len in lengths[..=usize::from(zeros > 0)].iter().filter(|&&len| has(slots.lengths.numbers, len)) {
                     found.push((start..last + 1, hash(&number[..len])));

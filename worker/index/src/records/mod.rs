@@ -36,14 +36,8 @@ impl<'a> Records<'a> {
     pub(crate) fn new(index: &'a Index, columns: usize) -> Self {
         Self { index, columns, rows: HashMap::default(), accompanied: HashMap::default() }
     }
-}
 
-impl<'a> Matcher<'a> for Records<'a> {
-    fn overlap(&self) -> usize {
-        2 * REACH + MAX_PHRASE
-    }
-
-    fn read(&mut self, text: &str, words: &Words) {
+    fn find(&mut self, text: &str, words: &Words) {
         let (slots, width) = (self.index.slots(), self.index.summary().columns.len().max(1) as u32);
         let seen = cells::find(&slots, width, text, words);
         if seen.is_empty() {
@@ -71,6 +65,13 @@ impl<'a> Matcher<'a> for Records<'a> {
                 settled = rare.words.clone();
             }
         }
+    }
+}
+
+impl<'a> Matcher<'a> for Records<'a> {
+    fn read(&mut self, text: &str, words: &Words) -> usize {
+        self.find(text, words);
+        2 * REACH + MAX_PHRASE
     }
 
     fn hits(self: Box<Self>) -> Vec<Hit<'a>> {

@@ -47,21 +47,36 @@ fn a_copy_of_min_words_is_always_found_and_one_nine_words_shorter_never() {
 fn what_grep_puts_before_each_line_does_not_hide_a_copy() {
     let rng = &mut Rng::with_seed(6);
     let (words, index) = library(rng);
-    let prefixes: [fn(usize, char) -> String; 6] = [
+    let prefixes: [fn(usize, char) -> String; 8] = [
         |line, mark| format!("{line}{mark}"),
         |line, mark| format!("board/2026-q3 plan.md{mark}{line}{mark}"),
         |line, mark| format!(r"C:\board\plan.md{mark}{line}{mark}"),
         |line, _| format!("{line:5} | "),
         |_, _| "./board/plan:".into(),
         |line, _| format!("01.md:{line}:"),
+        |_, mark| format!("board/q3-plan.md{mark}"),
+        |line, mark| format!("NOTES{mark}{line}{mark}"),
     ];
     for round in 0..1200 {
         let (start, first, width) = (rng.usize(..19_000), rng.usize(1..120), rng.usize(2..15));
         let lines = (first..).zip(words[start..start + 30].chunks(width));
         let line =
-            |(line, words): (_, &[String])| prefixes[round % 6](line, [':', '-'][rng.usize(..2)]) + &words.join(" ");
-        let text = lines.map(line).collect::<Vec<_>>().join(["\n", "\r\n", r"\n"][round / 6 % 3]);
+            |(line, words): (_, &[String])| prefixes[round % 8](line, [':', '-'][rng.usize(..2)]) + &words.join(" ");
+        let text = lines.map(line).collect::<Vec<_>>().join(["\n", "\r\n", r"\n"][round / 8 % 3]);
+        let text = if round % 5 == 0 { format!("{{\n\n{text}\n}}") } else { text };
         assert_eq!(sources(&index, 30, &text), [Source::Document("plan")], "{text}");
+    }
+}
+
+#[test]
+fn long_prefixes_do_not_push_a_copy_out_of_a_batch() {
+    let (words, index) = library(&mut Rng::with_seed(8));
+    let path = "/home/ana/work/acme/shop/services/billing/src/main/java/com/acme/Plan.java";
+    let lines =
+        (1..).zip(words[500..530].chunks(2)).map(|(line, words)| format!("{path}:{line}:{}\n", words.join(" ")));
+    let copy: String = lines.collect();
+    for padding in (7900..8400).step_by(10) {
+        assert_eq!(sources(&index, 30, &format!("{}\n{copy}", "x ".repeat(padding))).len(), 1, "{padding}");
     }
 }
 
@@ -81,14 +96,25 @@ fn a_hyphen_at_the_end_of_a_line_does_not_hide_a_copy() {
     let mut half = || std::iter::repeat_with(|| rng.lowercase()).take(4).collect::<String>();
     let halves: Vec<_> = (0..30).map(|_| [half(), half()]).collect();
     let write = |hyphen: &str| halves.iter().map(|word| word.join(hyphen)).collect::<Vec<_>>().join(" ");
-    let hyphens = ["", "-", "-\n", "- ", "-\r\n  > ", "-\n  12\t", r"-\n", "\u{AD}\n", "\u{2010}\n"];
-    for in_document in hyphens {
-        let index = Index::of_documents(&[("plan", write(in_document))]).unwrap();
-        for in_copy in hyphens {
-            assert_eq!(sources(&index, 30, &write(in_copy)).len(), 1, "{in_document:?} and {in_copy:?}");
+    let breaks = ["-\n", "- ", "-\r\n  > ", "-\n  12\t", r"-\n", "\u{AD}\n", "\u{2010}\n", r"\u2010\n"];
+    let dashes = ["-", " ", "\u{2011}", r"\u2011", "–", "—"];
+    let is_found = |in_document, copy: &str| {
+        sources(&Index::of_documents(&[("plan", write(in_document))]).unwrap(), 30, copy).len() == 1
+    };
+    for (in_documents, others) in [(&[&breaks[..], &[""]].concat()[..], &[""][..]), (&dashes, &dashes)] {
+        for in_document in in_documents {
+            for in_copy in breaks.iter().chain(others) {
+                assert!(is_found(in_document, &write(in_copy)), "{in_document:?} and {in_copy:?}");
+            }
+            assert!(is_found(in_document, &format!("7:{}", write("-\n8:"))), "{in_document:?}");
         }
-        assert_eq!(sources(&index, 30, &format!("7:{}", write("-\n8:"))).len(), 1);
     }
+}
+
+#[test]
+fn the_parts_of_a_compound_count_as_words() {
+    let text = "Our long-term go-to-market plan is strictly need-to-know";
+    assert_eq!(sources(&Index::of_documents(&[("plan", text)]).unwrap(), 10, text).len(), 1);
 }
 
 #[test]
