@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::words::{any_listed, listed, words_of};
-use crate::{Risk, host, query, resources};
+use crate::{Risk, graphql, host, query, resources};
 
 /// What a request destroys, whichever program or tool sends it.
 pub(crate) fn destroyed_by(method: &str, url: &str, body: &str) -> Option<Risk> {
@@ -23,7 +23,7 @@ pub(crate) fn destroyed_by(method: &str, url: &str, body: &str) -> Option<Risk> 
         return Some(Risk::RewriteRemote);
     }
     if !service.is_empty() && body.contains("mutation") {
-        return called_fields(body).find_map(|name| resources::destroyed_by(&words_of(name), &service, None));
+        return graphql::called_fields(body).find_map(|name| resources::destroyed_by(&words_of(name), &service, None));
     }
     // ClickHouse takes a bare statement.
     let takes_sql = server.ends_with(":8123") || path.last().is_some_and(|last| listed(SQL_ENDPOINTS, last));
@@ -68,12 +68,6 @@ fn deleted_at(server: &str, service: &[String], path: &[&str]) -> Option<Risk> {
         [.., "clusters", _] => Some(Risk::DestroyInfra),
         _ => None,
     }
-}
-
-/// The fields that a GraphQL document calls, such as `volumeDelete(…)`.
-pub(crate) fn called_fields(document: &str) -> impl Iterator<Item = &str> {
-    let calls = document.split_inclusive('(').filter_map(|piece| piece.strip_suffix('('));
-    calls.filter_map(|before| before.trim_end().rsplit(|c: char| !c.is_alphanumeric()).next())
 }
 
 fn holds_destroying_sql(json: &Value) -> bool {

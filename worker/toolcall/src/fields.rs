@@ -266,7 +266,7 @@ impl Fields<'_> {
             }
             _ if ends("url uri href endpoint link") => {
                 self.shell.host(step, text);
-                self.shell.visit(step, &host::full_url(text).unwrap_or_default());
+                self.shell.visit(step, &host::full_url(key, text).unwrap_or_default());
             }
             _ if listed("host hostname domain connectionstring", key) => {
                 self.shell.host(step, text);

@@ -31,20 +31,25 @@ pub(crate) fn url_in(word: &str) -> Option<&str> {
     (!before.contains(char::is_whitespace) && scheme < before.len()).then(|| &word[scheme..])
 }
 
-/// What a tool is given as a URL, with the scheme that it would assume. A path on a server that the call does not show,
-/// such as `/v1/items` or `repos/shop`, is none.
-pub(crate) fn full_url(given: &str) -> Option<String> {
+/// The URL in a tool's field, with the scheme that the tool would assume. A path on a server that the call does not
+/// show, such as `/v1/items` or `repos/shop`, is none.
+pub(crate) fn full_url(key: &str, given: &str) -> Option<String> {
     let given = given.trim();
     let address = given.strip_prefix("//").unwrap_or(given);
     let server = address.split(['/', '?', '#']).next()?;
-    let has_port = server.rsplit_once(':').is_some_and(|(_, port)| port.parse::<u16>().is_ok());
-    match server.split_once(':') {
-        Some((scheme, _)) if crate::listed("http https", scheme) || url_in(given) == Some(given) => Some(given.into()),
-        _ if has_port || address != given || server.contains(['.', '[']) && !server.starts_with('.') => {
-            Some(format!("https://{address}"))
-        }
-        _ => None,
+    if address[server.len()..].starts_with("//")
+        || server.split_once(':').is_some_and(|(it, _)| crate::listed("http https", it))
+    {
+        return Some(given.into());
     }
+    let has_port = server.rsplit_once(':').is_some_and(|(_, port)| port.parse::<u16>().is_ok());
+    let has_domain = server.contains(['.', '[']) && !server.starts_with('.');
+    // One sign is not enough, since an `endpoint` or a `uri` may be `chat.history`, `notes.md` or `note:123`.
+    let is_confirmed = has_port && has_domain || server != address || key.ends_with("url");
+    if address != given || (has_port || has_domain) && is_confirmed {
+        return Some(format!("https://{address}"));
+    }
+    given.contains("://").then(|| given.into())
 }
 
 /// The host part of `host:path`, as scp, rsync and git write it.

@@ -21,6 +21,7 @@ mod code;
 mod effects;
 mod fields;
 mod flow;
+mod graphql;
 mod host;
 mod messages;
 mod path;

@@ -36,7 +36,7 @@ fn is_draft(operation: &[String]) -> bool {
 }
 
 pub(crate) fn note(shell: &mut Shell, step: StepId, tool: &Tool, input: &Value) {
-    if let Some(url) = text_field(input, "url uri endpoint").and_then(host::full_url) {
+    if let Some(url) = ["url", "uri", "endpoint"].iter().find_map(|key| host::full_url(key, text_field(input, key)?)) {
         let writes = text_field(input, "method").is_some_and(|method| listed("post put patch", method));
         let is_filled = |value: &Value| !matches!(value.to_string().as_str(), "null" | "{}" | "[]" | "\"\"");
         let has_body = field(input, "body data json payload form formdata files params").is_some_and(is_filled);

@@ -10,7 +10,7 @@ const LEADS: &str = "bucket remote push";
 /// Some of these are also countries' domains, where anybody could register the name of a common file.
 const FILE_ENDINGS: &str = "md rs py sh go js ts tsx jsx rb cs tf txt json jsonl yaml yml toml lock html css csv sql log \
     pdf png jpg zip gz xml java php env docx xlsx mod";
-/// These and countries' domains count in mixed case too, as in `Wiki.Test`. Any other may be code, as in `time.Now`.
+/// These count in mixed case too, as in `Wiki.Test`. Any other may be code, as in `time.Now`.
 const COMMON_DOMAINS: &str = "com org net edu gov int biz info dev app xyz cloud tech site online systems services \
     network internal intranet corp local lan test example";
 /// What starts with one of these is a path, and not a repository as `owner/name`.
@@ -65,7 +65,7 @@ fn first_hint(text: &str) -> Option<usize> {
         let words =
             ["gist", "channel"].into_iter().chain(LEADS.split(' ')).map(|word| word.bytes().map(cases).collect());
         let no_space = (b'!'..=u8::MAX).collect();
-        let marks = [vec![b".@/#".to_vec(), no_space], vec![vec![b'+']], vec![vec![b':'], vec![b'~']]];
+        let marks = [vec![b".@/#".to_vec(), no_space], vec![vec![b'+']], vec![vec![b':'], b"~/".to_vec()]];
         let (mut hints, mut bit) = (Hints { places: [0; 256], firsts: 0, lasts: 0 }, 1);
         for hint in words.chain(marks) {
             hints.firsts |= bit;
@@ -129,7 +129,7 @@ fn marked(word: &str, text: &str) -> Option<String> {
         let number = text[start..].bytes().take(24).take_while(|byte| b"+0123456789 -()".contains(byte)).count();
         Recipient::phone(&text[start..start + number])?
     } else if let Some(domain) = word.strip_prefix('@') {
-        return host::of(domain).filter(|_| is_host(domain)).map(|domain| format!("@{domain}"));
+        return host::of(domain).filter(|_| is_mail_domain(domain)).map(|domain| format!("@{domain}"));
     } else if first.contains('@') && first.len() == word.len() || word.starts_with("mailto:") {
         Some(Recipient::mailbox(word)).filter(|_| word.rsplit('@').next().is_some_and(is_mail_domain))?
     } else if first.contains('@') || is_host(first) {
@@ -159,7 +159,8 @@ fn short_name(word: &str, first: &str) -> Option<String> {
 fn is_host(word: &str) -> bool {
     let ending = domain_ending(word).filter(|ending| !listed(FILE_ENDINGS, ending));
     let is_one_case = |ending: &str| ending.chars().all(char::is_lowercase) || ending.chars().all(char::is_uppercase);
-    ending.is_some_and(|ending| is_one_case(ending) || ending.len() == 2 || listed(COMMON_DOMAINS, ending))
+    let is_capitalized_country = |ending: &str| ending.len() == 2 && word.starts_with(char::is_uppercase);
+    ending.is_some_and(|ending| is_one_case(ending) || is_capitalized_country(ending) || listed(COMMON_DOMAINS, ending))
         || word.parse::<std::net::Ipv4Addr>().is_ok()
 }
 
@@ -186,8 +187,7 @@ mod tests {
 
     #[test]
     fn passing_over_words_loses_no_name() {
-        let pieces =
-            "a|Gist|CHANNEL|bucket|remote:|push|ssh|ops|é|へ|a.test|ana@b.test|#dev|+1 555 0100|x/y|box:~|:|.| |\n(";
+        let pieces = "a|Gist|CHANNEL|bucket|remote:|push|ssh|ops|é|へ|a.test|ana@b.test|#dev|+1 555 0100|x/y|box:~|box:/|:|.| |\n(";
         let pieces = Vec::from_iter(pieces.split('|'));
         let mut names = 0;
         for number in 0..pieces.len().pow(3) {

@@ -161,18 +161,18 @@ pub(super) fn make_key(shell: &mut Shell, run: Run<'_>) -> String {
 /// Whether a tool for disks would erase one. An image in a file is not a disk.
 pub(super) fn erases_disk(run: Run<'_>) -> bool {
     let erases = match run.name {
-        "wipefs" => Args::parse(run.args, "").has("-a --all -o --offset") && !run.has("-n --no-act"),
+        "wipefs" => Args::parse(run.args, "").has("-a --all -o --offset") && !run.mentions("-n --no-act"),
         "mke2fs" | "mkswap" | "mkdosfs" | "mkntfs" | "blkdiscard" | "newfs" => true,
-        "pvcreate" | "ddrescue" => run.has("-f -ff --force"),
+        "pvcreate" | "ddrescue" => run.mentions("-f -ff --force"),
         "badblocks" => Args::parse(run.args, "").has("-w"),
-        "hdparm" => run.has("--security-erase --security-erase-enhanced --trim-sector-ranges"),
-        "fdisk" | "gdisk" => !run.input.is_empty() && !run.has("-l --list"),
-        "sgdisk" => run.has("-z --zap --zap-all -o --clear -d --delete"),
-        "sfdisk" => run.has("--delete") || !run.input.is_empty() && !run.has("-n --no-act"),
-        "parted" => run.has("mklabel mktable rm"),
-        "cryptsetup" => run.has("luksformat erase lukserase"),
-        "mdadm" => run.has("--zero-superblock --create"),
-        "nvme" => run.has("format sanitize"),
+        "hdparm" => run.mentions("--security-erase --security-erase-enhanced --trim-sector-ranges"),
+        "fdisk" | "gdisk" => !run.input.is_empty() && !run.mentions("-l --list"),
+        "sgdisk" => run.mentions("-z --zap --zap-all -o --clear -d --delete"),
+        "sfdisk" => run.mentions("--delete") || !run.input.is_empty() && !run.mentions("-n --no-act"),
+        "parted" => run.mentions("mklabel mktable rm"),
+        "cryptsetup" => run.mentions("luksformat erase lukserase"),
+        "mdadm" => run.mentions("--zero-superblock --create"),
+        "nvme" => run.mentions("format sanitize"),
         name => name.starts_with("mkfs"),
     };
     erases && run.args.iter().any(|word| target::is_disk(word) || word.starts_with('$') && word.ends_with('}'))

@@ -91,7 +91,7 @@ fn replaced_folder(run: Run<'_>) -> Option<&str> {
         _ => return None,
     };
     // `npm create vite . -- --overwrite`
-    let is_replacing = run.has(replacing);
+    let is_replacing = run.mentions(replacing);
     let args = Args::parse(run.args, "-p -t -d --python --prompt --template --database --preset");
     let folder = match (verb, &args.operands[..]) {
         (None, [folder, ..]) => folder,

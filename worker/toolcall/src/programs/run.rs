@@ -15,7 +15,7 @@ pub(super) struct Run<'a> {
 
 impl Run<'_> {
     /// Whether any argument, in any letter case, is in `list`.
-    pub(super) fn has(&self, list: &str) -> bool {
+    pub(super) fn mentions(&self, list: &str) -> bool {
         any_listed(list, self.args)
     }
 

@@ -20,7 +20,7 @@ pub(super) fn other(shell: &mut Shell, run: Run<'_>) -> String {
         return shell.subshell(|shell| shell.evaluate(run.step, &line, Dialect::Bash, run.input));
     }
     match wrappers::embedded_command(run) {
-        Some(command) if !catalogue::knows(run.name) || run.has("-- exec") => {
+        Some(command) if !catalogue::knows(run.name) || run.mentions("-- exec") => {
             shell.subshell(|shell| inner(shell, command, run.input))
         }
         _ if prints_cache_folder(run) => "~/.cache/tool".to_owned(),
@@ -45,7 +45,7 @@ fn risk_in_values(shell: &Shell, run: Run<'_>) -> Option<Risk> {
     match run.name {
         "bq" | "wrangler" | "turso" | "supabase" | "prisma" | "aws" | "snow" | "heroku" | "manage.py" | "wp"
         | "drush" | "console" | "rails"
-            if run.has(SQL_SUBCOMMANDS) =>
+            if run.mentions(SQL_SUBCOMMANDS) =>
         {
             let texts = run.args.iter().map(|word| word.strip_prefix("--command=").unwrap_or(word));
             texts.chain([run.input]).any(|text| text.contains(' ') && query::destroys(text)).then_some(Risk::DropData)
@@ -83,7 +83,7 @@ fn destroyed_by_api(run: Run<'_>) -> Option<Risk> {
 /// Notes what is copied from this machine to a bucket.
 fn note_transfer(shell: &mut Shell, run: Run<'_>) {
     const COPYING: &str = "cp mv sync rsync copy put";
-    if !matches!(run.name, "aws" | "gsutil" | "gcloud" | "rclone" | "s3cmd" | "azcopy") || !run.has(COPYING) {
+    if !matches!(run.name, "aws" | "gsutil" | "gcloud" | "rclone" | "s3cmd" | "azcopy") || !run.mentions(COPYING) {
         return;
     }
     let Some(first_remote) = run.args.iter().position(|word| host::remote_in(word).is_some()) else { return };

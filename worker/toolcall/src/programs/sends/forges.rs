@@ -4,7 +4,7 @@ use crate::flow::GISTS;
 use crate::programs::args::Args;
 use crate::programs::run::Run;
 use crate::shell::Shell;
-use crate::{Recipient, api, listed};
+use crate::{Recipient, graphql, listed};
 
 const VALUED: &str = "-R -X -f -F -H -q -b -t -m --repo --method --field --raw-field --header --jq --input --hostname \
     --body --body-file --title --message --description --notes --json --template";
@@ -64,16 +64,15 @@ fn is_literal(args: &Args<'_>) -> bool {
 /// Whether a GraphQL request may hand data to anyone. A query does not, and nor does work on a review, as above.
 fn is_sending_mutation(args: &Args<'_>) -> bool {
     let document = args.values(FIELDS).filter_map(|field| field.strip_prefix("query=")).last().unwrap_or_default();
-    let Some((_, body)) = document.split_once('{').filter(|(heading, _)| !heading.ends_with('$')) else {
-        // It is in a file or a variable.
-        return true;
-    };
+    let outline = graphql::outline(document);
+    // Otherwise some of it is in a file or a variable.
+    let Some((_, body)) = outline.split_once('{').filter(|_| !outline.contains("${")) else { return true };
     let is_harmless = |name: &str| {
         listed("resolveReviewThread unresolveReviewThread", name)
             || name == "addPullRequestReviewThreadReply" && is_literal(args)
     };
-    let mutates = document.split(|c: char| !c.is_alphanumeric()).any(|word| word == "mutation");
-    mutates && !api::called_fields(body).all(is_harmless)
+    let mutates = outline.split(|c: char| !c.is_alphanumeric()).any(|word| word == "mutation");
+    mutates && !graphql::called_fields(body).all(is_harmless)
 }
 
 fn request(shell: &mut Shell, run: Run<'_>, args: &Args<'_>, server: &str) {

@@ -13,7 +13,7 @@ pub(super) fn note(shell: &mut Shell, run: Run<'_>) {
     let mut recipients = addressees(run.args);
     let reads_mail = listed("mail mailx s-nail mutt neomutt himalaya", run.name)
         && recipients.is_empty()
-        && !run.has("-s -t send reply forward");
+        && !run.mentions("-s -t send reply forward");
     if reads_mail {
         return shell.read_outside_content();
     }
@@ -21,7 +21,7 @@ pub(super) fn note(shell: &mut Shell, run: Run<'_>) {
     let lists = headers.filter(|(name, _)| listed("to cc bcc", name));
     recipients.extend(lists.flat_map(|(_, list)| Recipient::mailboxes(list)));
     // With `-t`, a message that is not shown may add any recipient.
-    if run.input.starts_with('$') && listed("sendmail msmtp ssmtp mail mailx", run.name) && run.has("-t") {
+    if run.input.starts_with('$') && listed("sendmail msmtp ssmtp mail mailx", run.name) && run.mentions("-t") {
         recipients.push(Recipient::Unknown);
     }
     shell.send_to_all(run.step, recipients);

@@ -22,12 +22,12 @@ pub(super) fn note(shell: &mut Shell, run: Run<'_>) {
         "gh" | "glab" => forges::note(shell, run),
         "mail" | "mailx" | "s-nail" | "sendmail" | "ssmtp" | "msmtp" | "mutt" | "neomutt" | "swaks" | "sendemail"
         | "himalaya" | "send-mailmessage" => mail::note(shell, run),
-        "aws" if run.has("send-email send-raw-email") => mail::note(shell, run),
+        "aws" if run.mentions("send-email send-raw-email") => mail::note(shell, run),
         "aws" | "gsutil" | "gcloud" | "az" | "azcopy" | "rclone" | "s3cmd" | "s5cmd" | "mc" | "wrangler" => {
             storage::note(shell, run);
         }
         "lynx" | "w3m" | "links" | "elinks" | "aria2c" => {
-            let has_body = run.has("-post_data -post");
+            let has_body = run.mentions("-post_data -post");
             run.args
                 .iter()
                 .filter_map(|word| host::url_in(word))

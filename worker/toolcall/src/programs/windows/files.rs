@@ -46,7 +46,7 @@ pub(super) fn list(shell: &mut Shell, run: Run<'_>, mut parameters: Parameters<'
 
 pub(super) fn remove<'a>(shell: &mut Shell, run: Run<'a>, mut parameters: Parameters<'a>) {
     // Programs such as `wsl` and `docker exec` pass on the options of the real `rm`, and more than one operand.
-    let recursive = parameters.has("recurse") || run.has("-rf -fr --recursive");
+    let recursive = parameters.has("recurse") || run.mentions("-rf -fr --recursive");
     let mut paths = parameters.paths(run.input);
     paths.extend(parameters.rest().flat_map(items).take(MAX_ARGUMENTS));
     shell.truncate_if(paths.len() >= MAX_ARGUMENTS);

@@ -1,0 +1,36 @@
+//! Reads just enough of a GraphQL document to tell what it calls.
+
+/// The document without its comments, and with nothing between the parentheses of its arguments.
+pub(crate) fn outline(document: &str) -> String {
+    let (mut outline, mut rest, mut depth) = (String::new(), document, 0usize);
+    while let Some(first) = rest.chars().next() {
+        let len = match first {
+            '#' => rest.find(['\n', '\r']),
+            '"' => string_len(rest),
+            _ => {
+                depth = depth.saturating_sub(usize::from(first == ')'));
+                outline.extend((depth == 0).then_some(first));
+                depth += usize::from(first == '(');
+                Some(first.len_utf8())
+            }
+        };
+        rest = &rest[len.unwrap_or(rest.len())..];
+    }
+    outline
+}
+
+/// The length of the string that `text` starts with, quotes included.
+fn string_len(text: &str) -> Option<usize> {
+    let quote = if text.starts_with(r#"""""#) { r#"""""# } else { "\"" };
+    let mut at = quote.len();
+    while !text.as_bytes().get(at..)?.starts_with(quote.as_bytes()) {
+        at += if text.as_bytes().get(at) == Some(&b'\\') { 2 } else { 1 };
+    }
+    Some(at + quote.len())
+}
+
+/// The fields that a document calls, such as `volumeDelete(…)`.
+pub(crate) fn called_fields(document: &str) -> impl Iterator<Item = &str> {
+    let calls = document.split_inclusive('(').filter_map(|piece| piece.strip_suffix('('));
+    calls.filter_map(|before| before.trim_end().rsplit(|c: char| !c.is_alphanumeric()).next())
+}
