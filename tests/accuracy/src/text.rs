@@ -14,7 +14,7 @@ pub(crate) fn outcomes(family: &str, prefixes: &[&str]) -> Result<Vec<Outcome>> 
     for &id in &detectors {
         builder.detector(id);
     }
-    let scanner = builder.build()?;
+    let scanner = builder.build();
     let judge = |Case { part, template, text, origin, value, detector }| {
         let mut found = Vec::new();
         scanner.scan_from(&text, &|| origin.clone(), None, &mut |finding| {

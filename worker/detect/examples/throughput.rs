@@ -63,7 +63,7 @@ fn main() -> Result<(), Box<dyn Error>> {
             builder.detector(id);
         }
         setup(&mut builder, &mut Rng::with_seed(1))?;
-        scanners.push(builder.build()?);
+        scanners.push(builder.build());
         println!("{name}: built in {:.1?}", start.elapsed());
     }
     println!("\n{:>14}{:>14}{:>14}{:>14}", SETUPS[0].0, SETUPS[1].0, SETUPS[2].0, "100 bytes");

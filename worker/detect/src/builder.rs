@@ -81,7 +81,7 @@ impl ScannerBuilder {
     }
 
     /// Compiles everything added. The built-in detectors' tables are made once and shared by all scanners.
-    pub fn build(mut self) -> Result<Scanner, BuildError> {
+    pub fn build(mut self) -> Scanner {
         let all: Vec<_> = (0..self.next_id().0).map(MatcherId).collect();
         let turns = self.turns();
         self.start_section();
@@ -99,6 +99,6 @@ impl ScannerBuilder {
             start = end;
         }
         let everything = Selection::new(&self.detectors, &sections, &all, &[]);
-        Ok(Scanner { prefilter: Prefilter::new(), detectors: self.detectors, sections, everything, turns })
+        Scanner { prefilter: Prefilter::new(), detectors: self.detectors, sections, everything, turns }
     }
 }

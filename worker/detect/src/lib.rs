@@ -16,7 +16,7 @@
 //! let mut builder = ScannerBuilder::default();
 //! let cards = builder.detector(DetectorId::named("payment-card").unwrap());
 //! let mut found = Vec::new();
-//! builder.build()?.scan("charge 4539 1488 0343 6467.", None, &mut |finding| found.push((finding.matcher, finding.span)))?;
+//! builder.build().scan("charge 4539 1488 0343 6467.", None, &mut |finding| found.push((finding.matcher, finding.span)))?;
 //! assert_eq!(found, [(cards, 7..26)]);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```

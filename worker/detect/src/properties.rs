@@ -45,7 +45,7 @@ fn scanner(prefilter: Prefilter) -> Scanner {
     for pattern in PATTERNS {
         builder.pattern(pattern).unwrap();
     }
-    Scanner { prefilter, ..builder.build().unwrap() }
+    Scanner { prefilter, ..builder.build() }
 }
 
 fn text(rng: &mut Rng, samples: &[String], depth: u32) -> String {

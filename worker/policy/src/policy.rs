@@ -57,7 +57,7 @@ impl Policy {
             state: State::of(part),
             dependencies: compiler.needs.dependencies.drain(..).map(|(_, dependency)| dependency).collect(),
             rules,
-            search: compiler.finish()?,
+            search: compiler.finish(),
             plans: Plans::default(),
         })
     }
@@ -67,8 +67,7 @@ impl Policy {
         let mut compiler = Compiler::default();
         let rule = compiler.rule(revision, lookup);
         let (problems, needs) = (std::mem::take(&mut compiler.problems), std::mem::take(&mut compiler.needs));
-        let search =
-            if problems.is_empty() { compiler.finish().map_err(|problem| vec![problem]) } else { Err(problems) };
+        let search = if problems.is_empty() { Ok(compiler.finish()) } else { Err(problems) };
         (
             search.map(|search| Self {
                 digest: String::new(),

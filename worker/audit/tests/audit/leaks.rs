@@ -4,6 +4,7 @@ use std::{collections::BTreeSet, sync::Arc};
 
 use hookgate_detect::DetectorId;
 use hookgate_policy::Policy;
+use hookgate_policy::{Cause, ShadowRound};
 use hookgate_protocol::{Envelope, compose};
 use proptest::{prelude::*, test_runner::RngSeed};
 use serde_json::{Value, json};
@@ -91,8 +92,14 @@ async fn a_recorded_deny_reason_holds_neither_what_a_shadow_rule_found_nor_the_r
         "shadowed": {"mode": "Shadow", "match": {"content": [{"terms": [SHADOWED]}]}},
     }));
     let name = format!("{SHADOWED}.txt");
-    rig.judge("req-1", &frame(vec![compose::attachment(Some(&name), "text/plain", 1, Some(DENIED))]));
-    let reason = rig.records().await[0]["deny_reason"].to_string();
+    let body = frame(vec![compose::attachment(Some(&name), "text/plain", 1, Some(DENIED))]);
+    rig.judge("req-1", &body);
+    let (mut skipped, context) = (rig.policy.judge_enforced(&body, &rig.context()).0, rig.context());
+    ShadowRound::skip(&mut skipped, Cause::Deadline, context.settings);
+    rig.record("req-2", &skipped, None);
+    let records = rig.records().await;
+    assert!(records[1]["deny_reason"].to_string().contains("`***`"), "{}", records[1]);
+    let reason = records[0]["deny_reason"].to_string();
     assert!(reason.contains("`***.txt`") && reason.contains("release ****-****"), "{reason}");
     assert!(!rig.stdout.text().contains(SHADOWED));
 }

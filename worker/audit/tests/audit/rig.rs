@@ -135,15 +135,11 @@ impl Rig {
     }
 
     pub(crate) fn judge(&self, request_id: &str, body: &Bytes) {
-        let context = Context {
-            settings: &self.settings,
-            now: self.time,
-            deadline: None,
-            cache: None,
-            knowledge: None,
-            memory: None,
-        };
-        self.record(request_id, &self.policy.judge(body, &context), Some(body));
+        self.record(request_id, &self.policy.judge(body, &self.context()), Some(body));
+    }
+
+    pub(crate) fn context(&self) -> Context<'_> {
+        Context { settings: &self.settings, now: self.time, deadline: None, cache: None, knowledge: None, memory: None }
     }
 
     pub(crate) fn record(&self, request_id: &str, judgement: &Judgement, body: Option<&Bytes>) {

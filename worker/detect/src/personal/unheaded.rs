@@ -15,7 +15,7 @@ use super::identifier::{Id, Proof};
 use super::number::{Found, Mode};
 use super::set::Set;
 use crate::family::Hit;
-use crate::text::count_from;
+use crate::text::{count_from, line_end, line_start};
 
 /// The fewest digits that such a number has.
 pub(super) const SHORTEST: usize = 9;
@@ -164,8 +164,7 @@ fn numbers(text: &[u8], line: Range<usize>) -> impl Iterator<Item = Range<usize>
 }
 
 fn line_around(text: &[u8], at: usize) -> Range<usize> {
-    let start = memchr::memrchr(b'\n', &text[..at]).map_or(0, |newline| newline + 1);
-    start..memchr::memchr(b'\n', &text[at..]).map_or(text.len(), |length| at + length)
+    line_start(text, at)..line_end(text, at)
 }
 
 fn lines_below(text: &[u8], line: Range<usize>) -> impl Iterator<Item = Range<usize>> {

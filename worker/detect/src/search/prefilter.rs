@@ -141,6 +141,7 @@ impl Prefilter {
     #[inline(always)]
     pub(crate) fn screen<T: Screens<N>, const N: usize>(self, text: &str) -> [Passed; N] {
         if self.is_open() {
+            // Every byte is visited anyway, so it matters only that these are not empty.
             return std::array::from_fn(|_| Passed(vec![(0, 1)]));
         }
         let (mut room, mut passed) = (PADDING, [const { Passed(Vec::new()) }; N]);

@@ -1,5 +1,7 @@
 //! Sets of bytes that values are written in.
 
+use crate::text::{count_before, count_from};
+
 /// A set of ASCII bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Alphabet([u64; 4]);
@@ -59,13 +61,13 @@ impl Alphabet {
     /// The end of the run that starts at `from`, at most `limit` bytes on.
     #[inline]
     pub(super) fn skip(&self, text: &[u8], from: usize, limit: usize) -> usize {
-        from + text.get(from..).unwrap_or_default().iter().take(limit).take_while(|&&byte| self.has(byte)).count()
+        from + count_from(text, from, limit, |&byte| self.has(byte))
     }
 
     /// The start of the run that ends at `to`, at most `limit` bytes back.
     #[inline]
     pub(super) fn skip_back(&self, text: &[u8], to: usize, limit: usize) -> usize {
-        to - text[..to].iter().rev().take(limit).take_while(|&&byte| self.has(byte)).count()
+        to - count_before(text, to, limit, |&byte| self.has(byte))
     }
 
     /// Random text that ends in a letter or digit, so that its end is plain in any surroundings.

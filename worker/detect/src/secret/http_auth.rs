@@ -87,11 +87,16 @@ pub(super) fn encoded_pair(scorer: &Scorer<'_>, span: Range<usize>) -> Option<Fo
     )
 }
 
-/// Judges a candidate by its `user:password`. Many APIs take their key as the user, with no password to speak of.
+/// Many APIs take their key as the user, with no password to speak of.
+pub(super) fn is_filler(password: &[u8]) -> bool {
+    matches!(password, [] | [_] | b"x-oauth-basic" | b"api_token")
+}
+
+/// Judges a candidate by its `user:password`.
 pub(super) fn judge_pair(scorer: &Scorer<'_>, pair: &[u8], mut candidate: Candidate) -> Option<Found> {
     let colon = memchr::memchr(b':', pair)?;
     let (user, password) = (&pair[..colon], &pair[colon + 1..]);
-    if matches!(password, b"" | b"x" | b"X" | b"x-oauth-basic" | b"api_token") {
+    if is_filler(password) {
         return scorer
             .judge_as(user, Candidate::new(candidate.kind, candidate.span, Expected::Key, "place: only a key"));
     }

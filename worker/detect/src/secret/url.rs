@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::alphabet::Alphabet;
 use super::found::{Found, Kind, Verdict};
-use super::http_auth::judge_pair;
+use super::http_auth::{is_filler, judge_pair};
 use super::score::{Candidate, Expected, Scorer, holding};
 use super::words::{behind, contains, starts_with};
 
@@ -59,7 +59,7 @@ fn pair(scorer: &Scorer<'_>, user: usize, colon: usize, at: usize) -> Option<Fou
     let text = scorer.text;
     let host = &text[at + 1..Alphabet::URL.with(b".").skip(text, at + 1, 64)];
     let (name, password) = (&text[user..colon], &text[colon + 1..at]);
-    let user_is_key = password.len() <= 1 || matches!(password, b"x-oauth-basic" | b"api_token");
+    let user_is_key = is_filler(password);
     let span = if user_is_key { user..colon } else { colon + 1..at };
     let mut candidate = Candidate::new(Kind::ConnectionString, span, Expected::Password, "place: a URL");
     let table = [

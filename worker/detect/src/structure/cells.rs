@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::value::{is_quote, line_end, string_end, trim};
-use crate::text::{byte_at, count_from};
+use super::value::{is_quote, string_end, trim};
+use crate::text::{byte_at, count_from, line_end};
 
 /// The length of a box-drawing character.
 pub(super) const BAR: usize = "│".len();

@@ -3,8 +3,8 @@
 
 use std::ops::Range;
 
-use super::value::{is_quote, line_end, string_end, trim};
-use crate::text::{byte_at, count_before, count_from};
+use super::value::{is_quote, string_end, trim};
+use crate::text::{byte_at, count_before, count_from, line_end};
 
 const LONGEST_KEY: usize = 48;
 pub(super) const WIDEST_PADDING: usize = 64;

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::cells::{Syntax, is_border, is_tag, starts_with_bar};
-use super::value::{Value, is_quote, line_end, line_start, trim};
-use crate::text::{WordList, byte_at, count_before, count_from};
+use super::value::{Value, is_quote, trim};
+use crate::text::{WordList, byte_at, count_before, count_from, line_end, line_start};
 
 /// The longest heading, with its padding.
 pub(super) const LONGEST_CELL: usize = 256;

@@ -7,8 +7,8 @@
 use std::ops::Range;
 
 use super::field::{self, Field, WIDEST_PADDING, in_key, indentation, is_blank, skip_blanks};
-use super::value::{Pair, Value, is_quote, line_end, line_start};
-use crate::text::{WordList, byte_at, byte_before, count_before, count_from};
+use super::value::{Pair, Value, is_quote};
+use crate::text::{WordList, byte_at, byte_before, count_before, count_from, line_end, line_start};
 
 /// How far from the label its value may be.
 const REACH: usize = 4096;

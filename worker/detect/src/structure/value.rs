@@ -58,11 +58,3 @@ pub(super) fn string_end(text: &[u8], opening: usize) -> Option<usize> {
         at += 2;
     }
 }
-
-pub(super) fn line_start(text: &[u8], at: usize) -> usize {
-    memchr::memrchr(b'\n', &text[..at]).map_or(0, |newline| newline + 1)
-}
-
-pub(super) fn line_end(text: &[u8], at: usize) -> usize {
-    memchr::memchr(b'\n', &text[at..]).map_or(text.len(), |length| at + length)
-}

@@ -32,3 +32,13 @@ pub(crate) fn count_from(text: &[u8], at: usize, limit: usize, test: impl Fn(&u8
 pub(crate) fn count_before(text: &[u8], at: usize, limit: usize, test: impl Fn(&u8) -> bool) -> usize {
     text[..at].iter().rev().take(limit).take_while(|byte| test(byte)).count()
 }
+
+#[inline]
+pub(crate) fn line_start(text: &[u8], at: usize) -> usize {
+    memchr::memrchr(b'\n', &text[..at]).map_or(0, |newline| newline + 1)
+}
+
+#[inline]
+pub(crate) fn line_end(text: &[u8], at: usize) -> usize {
+    memchr::memchr(b'\n', &text[at..]).map_or(text.len(), |length| at + length)
+}

@@ -46,7 +46,7 @@ fn each_of_a_thousand_patterns_is_found_even_where_they_overlap() {
         builder.pattern(&format!(r"\bTEAM{n}-\d{{4}}")).unwrap();
         builder.pattern(&format!(r"\b[A-Z]{{{}}}\d{{{}}}\b", n / 25 + 1, n % 25 + 1)).unwrap();
     }
-    let found = findings(&builder.build().unwrap(), "TEAM499-1234 and ABCDEFGHIJKLMNOPQRST1");
+    let found = findings(&builder.build(), "TEAM499-1234 and ABCDEFGHIJKLMNOPQRST1");
     assert_eq!(found.iter().map(|found| found.matcher).collect::<Vec<_>>(), [155, 998, 951]);
 }
 
@@ -77,7 +77,7 @@ fn a_thousand_address_patterns_are_cheap_and_still_read_unicode() {
         builder.pattern(source).unwrap();
     }
     let text = "«zoë.müller@partner7.com», 山田@partner999.com, ×@partner1.com, ann@partner1000.com";
-    assert_eq!(parts(&builder.build().unwrap(), text), ["zoë.müller@partner7.com", "山田@partner999.com"]);
+    assert_eq!(parts(&builder.build(), text), ["zoë.müller@partner7.com", "山田@partner999.com"]);
 }
 
 #[test]

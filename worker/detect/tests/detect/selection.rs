@@ -11,7 +11,7 @@ fn a_selection_finds_what_a_scanner_of_only_its_matchers_would() {
     builder.pattern(r"\d+").unwrap();
     builder.start_section();
     builder.terms(&["tax".to_owned()]).unwrap();
-    let scanner = builder.build().unwrap();
+    let scanner = builder.build();
 
     let mut with_findings = 0;
     for (index, detector) in all.iter().enumerate() {
@@ -20,7 +20,7 @@ fn a_selection_finds_what_a_scanner_of_only_its_matchers_would() {
         let mut alone = ScannerBuilder::default();
         alone.detector(*detector);
         let mut expected = Vec::new();
-        alone.build().unwrap().scan(&text, None, &mut |finding| expected.push(finding.span)).unwrap();
+        alone.build().scan(&text, None, &mut |finding| expected.push(finding.span)).unwrap();
         with_findings += usize::from(!expected.is_empty());
 
         let others: Vec<MatcherId> = matchers.iter().copied().filter(|other| *other != matchers[index]).collect();

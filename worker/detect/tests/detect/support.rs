@@ -30,7 +30,7 @@ pub(crate) static CATALOGUE: LazyLock<Scanner> = LazyLock::new(|| {
     for id in DetectorId::all() {
         builder.detector(id);
     }
-    builder.build().expect("the catalogue builds")
+    builder.build()
 });
 
 pub(crate) fn findings(scanner: &Scanner, text: &str) -> Vec<Found> {
@@ -59,11 +59,11 @@ pub(crate) fn values(detector: &str, text: &str) -> Vec<String> {
 pub(crate) fn with_terms(terms: &[&str]) -> Scanner {
     let mut builder = ScannerBuilder::default();
     builder.terms(&terms.iter().map(|&term| term.to_owned()).collect::<Vec<_>>()).expect("valid terms");
-    builder.build().expect("valid terms")
+    builder.build()
 }
 
 pub(crate) fn with_pattern(pattern: &str) -> Scanner {
     let mut builder = ScannerBuilder::default();
     builder.pattern(pattern).expect("a valid pattern");
-    builder.build().expect("a valid pattern")
+    builder.build()
 }

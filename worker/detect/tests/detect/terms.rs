@@ -114,7 +114,7 @@ fn ids_are_dense_and_lists_may_share_terms() {
         assert_eq!(builder.pattern("gamma"), Ok(MatcherId(2)));
         assert_eq!(builder.terms(&both), Ok(MatcherId(3)));
     }
-    let found = findings(&builder.build().unwrap(), "alpha beta");
+    let found = findings(&builder.build(), "alpha beta");
     assert_eq!(found.iter().map(|found| found.matcher).collect::<Vec<_>>(), [0, 3, 3]);
 }
 

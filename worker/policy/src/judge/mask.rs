@@ -10,7 +10,7 @@ use std::{collections::BTreeSet, ops::Range, sync::LazyLock};
 use foldhash::{HashMap, HashSet};
 use hookgate_detect::{DetectorId, Origin, Scanner, ScannerBuilder};
 
-use super::matched::RuleMatch;
+use super::matched::{Evidence, RuleMatch};
 use crate::{
     facts::{Facts, Pass, Query},
     fingerprint::Fingerprint,
@@ -26,6 +26,11 @@ const MAX_WORDS_IN_VALUE: usize = 9;
 /// The fewest bytes of a number that could identify someone.
 const MIN_NUMBER_BYTES: usize = 7;
 const MASK: &str = "***";
+
+/// For when names cannot be searched.
+pub(super) fn hide_names<'m>(matches: impl Iterator<Item = &'m mut RuleMatch>) {
+    matches.flat_map(RuleMatch::all_evidence).flat_map(Evidence::names).for_each(|name| MASK.clone_into(name));
+}
 
 /// Masks what the required entries of one query look for.
 pub(super) struct Masker<'a> {
@@ -62,18 +67,17 @@ impl<'a> Masker<'a> {
 
     /// What a person wrote as the reason for a release. Every built-in detector reads it, whatever the rules look for.
     pub(super) fn mask_reason(&mut self, reason: &str) -> String {
-        static EVERY_DETECTOR: LazyLock<Option<Scanner>> = LazyLock::new(|| {
+        static EVERY_DETECTOR: LazyLock<Scanner> = LazyLock::new(|| {
             let mut builder = ScannerBuilder::default();
             for detector in DetectorId::all() {
                 builder.detector(detector);
             }
-            builder.build().ok()
+            builder.build()
         });
         let mut hidden = vec![false; reason.len()];
-        let scan = |scanner: &Scanner| scanner.scan(reason, None, &mut |finding| hidden[finding.span].fill(true)).ok();
-        match EVERY_DETECTOR.as_ref().and_then(scan) {
-            Some(()) => self.mask_further(reason, hidden, &self.known()),
-            None => MASK.to_owned(),
+        match EVERY_DETECTOR.scan(reason, None, &mut |finding| hidden[finding.span].fill(true)) {
+            Ok(()) => self.mask_further(reason, hidden, &self.known()),
+            Err(_) => MASK.to_owned(),
         }
     }
 

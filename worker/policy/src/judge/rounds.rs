@@ -11,7 +11,7 @@ use hookgate_protocol::{Envelope, TOOL_CALL, pending_calls};
 use super::{
     judgement::{Judgement, Owner},
     language,
-    mask::Masker,
+    mask::{Masker, hide_names},
     matched::RuleMatch,
     round::{Context, Reading, Round},
 };
@@ -50,8 +50,9 @@ impl ShadowRound {
         self.may_need_memory
     }
 
-    /// Records that the Shadow rules were not judged.
+    /// Records that the Shadow rules were not judged. Any name may hold what they look for, so the record gets none.
     pub fn skip(judgement: &mut Judgement, cause: Cause, settings: &Settings) {
+        hide_names(judgement.possible_matches());
         judgement.fail(Owner::Rules(Mode::Shadow), cause, "Shadow rules were not judged", settings.on_error);
     }
 }

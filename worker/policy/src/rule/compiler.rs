@@ -63,7 +63,7 @@ impl Compiler {
         Scope { compiler: self, lookup }
     }
 
-    pub(crate) fn finish(mut self) -> Result<Search, Problem> {
+    pub(crate) fn finish(mut self) -> Search {
         for search in self.entries.iter_mut().flat_map(|entry| &mut entry.indexes) {
             search.matcher = self.matchers.len();
             self.matchers.push(search.describe());
@@ -73,13 +73,13 @@ impl Compiler {
             identity.update(entry.identity.as_bytes());
             capacities.update(&entry.capacity.to_le_bytes());
         }
-        Ok(Search {
-            scanner: self.scanner.build().map_err(|error| Problem::new("spec.match.content", error.to_string()))?,
+        Search {
+            scanner: self.scanner.build(),
             matchers: self.matchers,
             entries: self.entries,
             identity: identity.finalize(),
             capacities: capacities.finalize(),
-        })
+        }
     }
 }
 

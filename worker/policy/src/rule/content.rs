@@ -84,7 +84,7 @@ impl Scope<'_> {
             examples: spec.examples,
             near: spec.near.as_ref().and_then(|near| {
                 let mut builder = ScannerBuilder::default();
-                let scanner = builder.terms(&near.terms).and_then(|_| builder.build());
+                let scanner = builder.terms(&near.terms).map(|_| builder.build());
                 Some((self.check(&format!("{field}.near.terms"), scanner)?, usize::try_from(near.within).unwrap_or(0)))
             }),
             ignored_patterns: self.each(&format!("{field}.ignore.patterns"), &ignore.patterns, ignore_pattern),

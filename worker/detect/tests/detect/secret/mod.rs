@@ -19,7 +19,7 @@ static SECRETS: LazyLock<(Vec<DetectorId>, Scanner)> = LazyLock::new(|| {
     for &id in &detectors {
         builder.detector(id);
     }
-    (detectors, builder.build().expect("built-in detectors build"))
+    (detectors, builder.build())
 });
 
 /// The detector and value of each finding that is no example.
