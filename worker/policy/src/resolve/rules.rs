@@ -201,6 +201,7 @@ impl Resolver<'_> {
         for revision in kept.into_iter().chain(removed.values().copied()) {
             self.keep(revision, &mut part, lists);
         }
+        self.fill_emptied_lists(&mut part);
         part.rules.sort_by(|a, b| a.id.cmp(&b.id));
         let hashes = part.rules.iter().map(|rule| (&*rule.id.name, self.cache.validate(&rule.spec).hash));
         part.digest = digest_of_hashes(hashes.collect());
@@ -217,6 +218,16 @@ impl Resolver<'_> {
             let emptied = || stored(reference.emptied_key(&revision.id)).filter(|_| reference.may_be_empty);
             if let Some((key, value)) = fresh.or_else(emptied).or_else(|| stored(reference.key(&revision.id))) {
                 part.secrets.entry(key).or_insert(value);
+            }
+        }
+    }
+
+    /// In version 1 of a part, every list that a rule names has a value under its own key. Without one, 0.1.0 could
+    /// not compile the part during an upgrade or after a rollback.
+    fn fill_emptied_lists(&self, part: &mut RulesPart) {
+        for revision in &part.rules {
+            for reference in self.cache.validate(&revision.spec).references.iter().filter(|it| it.may_be_empty) {
+                part.secrets.entry(reference.key(&revision.id)).or_insert(SecretValue::Terms(Hidden::default()));
             }
         }
     }

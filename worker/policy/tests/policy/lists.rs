@@ -100,4 +100,7 @@ fn a_last_good_revision_stops_excusing_an_emptied_list() {
     apply(&mut rollout, &[rule("a", 1, EXCUSING)], "ana@example.com");
     apply(&mut rollout, &[rule("a", 2, "match: {}")], "");
     assert!(rollout.denies("falcon"));
+    // Version 0.1.0 looks only under this key.
+    let stored = &rollout.part.unwrap().secrets[&RulesPart::secret_key("ns", "people", SecretType::Terms)];
+    assert_eq!(*stored, SecretValue::Terms(Hidden::default()));
 }
