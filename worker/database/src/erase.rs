@@ -15,15 +15,17 @@ const TIMEOUT: Duration = Duration::from_secs(3600);
 /// The tables with a column `person`. Offers and conversations hold only keyed hashes, and expire.
 const OWN: [&str; 4] = ["records", "releases", "hourly_matches", "hourly_findings"];
 /// The columns whose text can name anyone: as a recipient, in a file's name or a reason, or in an exception.
-const TEXTS: [(&str, &str); 7] = [
-    ("records", "record"),
-    ("releases", "reason"),
-    ("hourly_findings", "subject"),
-    ("hourly_findings", "host"),
-    ("hourly_findings", "file"),
-    ("hourly_findings", "note"),
-    ("policies", "definition"),
+const TEXTS: [(&str, &str, Eraser); 7] = [
+    ("records", "record", Mentions::erase_from_json),
+    ("releases", "reason", Mentions::erase_from_text),
+    ("hourly_findings", "subject", Mentions::erase_from_text),
+    ("hourly_findings", "host", Mentions::erase_from_text),
+    ("hourly_findings", "file", Mentions::erase_from_file_name),
+    ("hourly_findings", "note", Mentions::erase_from_text),
+    ("policies", "definition", Mentions::erase_from_json),
 ];
+
+type Eraser = fn(&Mentions, &str) -> String;
 
 /// How much of a person the database holds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -111,7 +113,7 @@ async fn find(connection: &mut Connection, names: &BTreeSet<String>) -> Result<(
     let sought: Vec<_> = names.iter().filter(is_distinctive).map(String::as_str).collect();
     let mentions = sought.iter().map(|name| Mentions::of(name)).collect::<Result<Vec<_>, _>>()?;
     let mut edits = Vec::new();
-    for (table, column) in TEXTS {
+    for (table, column, erase) in TEXTS {
         let mut select = Statement::new("SELECT DISTINCT ", []).then(column, []).then(" FROM ", []).then(table, []);
         select = select.then(" WHERE (FALSE", []);
         for name in &sought {
@@ -122,7 +124,6 @@ async fn find(connection: &mut Connection, names: &BTreeSet<String>) -> Result<(
             select = among(select.then(" AND person NOT IN", []), names);
         }
         for (text,) in connection.fetch::<(String,)>(select).await? {
-            let erase = if column == "host" { Mentions::erase_from_address } else { Mentions::erase_from_text };
             let erased = mentions.iter().fold(text.clone(), |text, mentions| erase(mentions, &text));
             edits.extend((erased != text).then(|| edit(table, column, &text, &erased)));
         }

@@ -1,7 +1,9 @@
 //! Takes a person's name out of other people's texts.
 //!
-//! As an address, `j_ana@example.com` is someone other than `ana@example.com`, and must stay. In a file's name or a
-//! sentence, that cannot be told from `export_ana@example.com`. So there the name goes, unless a letter touches it.
+//! As an address, `j_ana@example.com` is someone other than `ana@example.com`, and must stay. In a file's name, that
+//! cannot be told from `export_ana@example.com`. So there the name goes, unless a letter touches it.
+
+use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
@@ -9,38 +11,53 @@ use crate::Error;
 
 /// What stands where the name stood.
 const ERASED: &str = "[erased]";
-/// The fields of a record or a policy that hold only addresses and ids, in compact JSON.
-const ADDRESS_FIELDS: &str = r#""(?:email|actor_id|recipient)":"[^"]*"|"(?:emails|actorIds|sendsTo)":\{[^}]*\}"#;
-/// In JSON or a URL an escape may stand before the name. Its letters are not part of a longer name.
-const ESCAPE: &str = r"(?<escape>(?:\\[nrt]|\\u[0-9a-f]{4}|%[0-9a-f]{2})'?)?";
+/// In a URL an escape may stand before the name. Its letters are not part of a longer name.
+const ESCAPE: &str = r"(?<escape>%[0-9a-f]{2}'?)?";
+
+/// A string of compact JSON, with its key if it can hold a file's name.
+static STRING: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"(?:(?<file>"file":)|(?<reason>"deny_reason":))?"(?:[^"\\]|\\.)*""#).expect("a valid pattern")
+});
+/// An escape of JSON, or the text between two.
+static PIECE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\\u[0-9a-fA-F]{4}|\\.|[^\\]+").expect("a valid pattern"));
 
 /// Finds one name. Each pattern captures `before` or `after` if what it found is part of another name.
 pub(crate) struct Mentions {
-    in_address: Regex,
     in_text: Regex,
+    in_file_name: Regex,
 }
 
 impl Mentions {
     pub(crate) fn of(name: &str) -> Result<Self, Error> {
         let name = regex::escape(name).replace('@', "(?:@|＠|%40)");
         let start = r"[\p{Latin}0-9][\p{Latin}0-9._+'-]*?";
-        let in_address = format!("(?i){ESCAPE}(?<before>{start})??{name}(?<after>[._-]?[a-z0-9]+)?");
-        let in_text =
-            format!(r"(?<field>{ADDRESS_FIELDS})|(?i:{ESCAPE}(?<before>\p{{Latin}})??{name}(?<after>[a-z])?)");
+        let in_text = format!("(?i){ESCAPE}(?<before>{start})??{name}(?<after>[._-]?[a-z0-9]+)?");
+        let in_file_name = format!(r"(?i){ESCAPE}(?<before>\p{{Latin}})??{name}(?<after>[a-z])?");
         let compile = |pattern| Regex::new(pattern).map_err(|_| Error::BadData("a name that is too long".to_owned()));
-        Ok(Self { in_address: compile(&in_address)?, in_text: compile(&in_text)? })
-    }
-
-    pub(crate) fn erase_from_address(&self, address: &str) -> String {
-        self.in_address.replace_all(address, erased).into_owned()
+        Ok(Self { in_text: compile(&in_text)?, in_file_name: compile(&in_file_name)? })
     }
 
     pub(crate) fn erase_from_text(&self, text: &str) -> String {
-        let replace = |parts: &Captures<'_>| match parts.name("field") {
-            Some(field) => self.erase_from_address(field.as_str()),
-            None => erased(parts),
+        self.in_text.replace_all(text, erased).into_owned()
+    }
+
+    pub(crate) fn erase_from_file_name(&self, name: &str) -> String {
+        self.in_file_name.replace_all(name, erased).into_owned()
+    }
+
+    /// For a record or a policy. Only the text of its strings changes, so it stays valid.
+    pub(crate) fn erase_from_json(&self, json: &str) -> String {
+        let erase = |string: &str, erase: fn(&Self, &str) -> String| {
+            PIECE.replace_all(string, |piece: &Captures<'_>| erase(self, &piece[0])).into_owned()
         };
-        self.in_text.replace_all(text, replace).into_owned()
+        // A deny reason repeats the name of a file or of a recipient.
+        let names_file = (STRING.captures_iter(json))
+            .any(|string| string.name("file").is_some() && erase(&string[0], Self::erase_from_file_name) != string[0]);
+        let replace = |string: &Captures<'_>| {
+            let is_file = string.name("file").is_some() || names_file && string.name("reason").is_some();
+            erase(&string[0], if is_file { Self::erase_from_file_name } else { Self::erase_from_text })
+        };
+        STRING.replace_all(json, replace).into_owned()
     }
 }
 
@@ -58,19 +75,18 @@ mod tests {
     #[test]
     fn the_name_leaves_texts_and_longer_file_names() {
         let ana = Mentions::of("ana@example.com").unwrap();
-        for (text, expected) in [
-            ("ana@example.com,ANA@Example.com.", "[erased],[erased]."),
-            (r#""ask\nana@example.com" ?to=ana%40example.com"#, r#""ask\n[erased]" ?to=[erased]"#),
-            (r"ask 'ana@example.com' or\n'ana@example.com'", r"ask '[erased]' or\n'[erased]'"),
-            (r"\u202eana@example.com a%2Fana@example.com", r"\u202e[erased] a%2F[erased]"),
-            ("宛先はana@example.comです", "宛先は[erased]です"),
-            ("export_ana@example.com.csv 1ana@example.com-2.pst", "export_[erased].csv 1[erased]-2.pst"),
+        for (json, expected) in [
+            (r#""ana@example.com,ANA@Example.com.""#, r#""[erased],[erased].""#),
+            (r#""ask\nana@example.com ?to=ana%40example.com""#, r#""ask\n[erased] ?to=[erased]""#),
+            (r#""ask 'ana@example.com' or\n'ana@example.com'""#, r#""ask '[erased]' or\n'[erased]'""#),
+            (r#""\u202eana@example.com a%2Fana@example.com""#, r#""\u202e[erased] a%2F[erased]""#),
+            (r#""宛先はana@example.comです""#, r#""宛先は[erased]です""#),
             (
-                r#"{"recipient":"ana@example.com","file":"a.ana@example.com"}"#,
-                r#"{"recipient":"[erased]","file":"a.[erased]"}"#,
+                r#"{"deny_reason":"in `a_ana@example.com.csv`","file":"1ana@example.com-2/a_ana@example.com.csv"}"#,
+                r#"{"deny_reason":"in `a_[erased].csv`","file":"1[erased]-2/a_[erased].csv"}"#,
             ),
         ] {
-            assert_eq!(ana.erase_from_text(text), expected);
+            assert_eq!(ana.erase_from_json(json), expected);
         }
     }
 
@@ -78,11 +94,16 @@ mod tests {
     fn other_peoples_addresses_stay() {
         let ana = Mentions::of("ana@example.com").unwrap();
         for other in ["d'ana@example.com", "j.ana@example.com", "j_ana@example.com", "ana@example.com.br"] {
-            assert_eq!(ana.erase_from_address(other), other);
-            let json = format!(r#"{{"email":"{other}","emails":{{"in":["{other}"]}}}}"#);
-            assert_eq!(ana.erase_from_text(&json), json);
+            let json = format!(r#"{{"deny_reason":"to `{other}`","file":"a","expression":"email == '{other}'"}}"#);
+            assert_eq!(ana.erase_from_json(&json), json);
         }
         let words = "diana@example.com ana@example.community";
-        assert_eq!(ana.erase_from_text(words), words);
+        assert_eq!(ana.erase_from_file_name(words), words);
+    }
+
+    #[test]
+    fn the_letter_of_an_escape_does_not_start_a_name() {
+        let json = r#"{"file":"a\nna@example.com"}"#;
+        assert_eq!(Mentions::of("nna@example.com").unwrap().erase_from_json(json), json);
     }
 }
