@@ -14,6 +14,9 @@ use crate::{
 };
 
 const CONVERSATION_LASTS_MS: i64 = 30 * 86_400_000;
+/// A conversation is forgotten this long before it is deleted. A replica that had just read it would otherwise write back
+/// only its new facts.
+const FORGOTTEN_EARLY_MS: i64 = 3_600_000;
 const CONVERSATIONS_PER_DELETION: i64 = 1000;
 
 /// A keyed hash that stands for a conversation or for a fact.
@@ -40,12 +43,14 @@ impl Database {
     }
 
     /// The facts of those of these conversations that are stored, in one round trip.
-    pub async fn recall(&self, endpoint: &str, conversations: &[Hash]) -> Result<Conversations, Error> {
+    pub async fn recall(&self, endpoint: &str, conversations: &[Hash], now: Timestamp) -> Result<Conversations, Error> {
         if conversations.is_empty() {
             return Ok(Conversations::new());
         }
-        let select = "SELECT conversation, facts FROM conversations WHERE endpoint = ? AND conversation IN (";
-        let select = Statement::new(select, [endpoint.into()]).rows(conversations.iter().map(|it| [value([it])]));
+        let select =
+            "SELECT conversation, facts FROM conversations WHERE endpoint = ? AND expires_ms > ? AND conversation IN (";
+        let values = [endpoint.into(), (now.as_millisecond() + FORGOTTEN_EARLY_MS).into()];
+        let select = Statement::new(select, values).rows(conversations.iter().map(|it| [value([it])]));
         let rows = self.fetch::<(String, String)>(select.then(")", [])).await?;
         Ok(rows.iter().filter_map(|(id, facts)| Some((hashes(id).next()?, hashes(facts).collect()))).collect())
     }

@@ -94,7 +94,7 @@ impl Conversations {
         let (database, endpoint) = (recorder.database()?.ok()?, recorder.endpoint().to_owned());
         // Taken first, since an update may be committed and leave the queue just after the database has been read.
         let unsaved = self.queued_for(&id);
-        let mut found = wait.on(async move { database.recall(&endpoint, &[id]).await }).await?;
+        let mut found = wait.on(async move { database.recall(&endpoint, &[id], Timestamp::now()).await }).await?;
         let mut memory = Memory(found.remove(&id).unwrap_or_default());
         // If the database has lost something, the next prompt then repeats it.
         self.keep(id, memory.clone(), None);
@@ -178,7 +178,7 @@ impl Conversations {
     ) -> Result<(), Error> {
         let mut batch = BTreeMap::from_iter(ids.iter().map(|id| (*id, self.queued_for(id))));
         batch.retain(|_, updates| !updates.is_empty());
-        let mut stored = database.recall(endpoint, &Vec::from_iter(batch.keys().copied())).await?;
+        let mut stored = database.recall(endpoint, &Vec::from_iter(batch.keys().copied()), Timestamp::now()).await?;
         let (mut additions, mut memories) = (BTreeMap::new(), Vec::new());
         for (id, updates) in &batch {
             let mut memory = Memory(stored.remove(id).unwrap_or_default());
