@@ -8,10 +8,12 @@ use hookgate_audit::record::{Effect, Finding, Match};
 pub fn sightings<'a>(found: &'a Match<'a>) -> Vec<(Option<&'a Finding<'a>>, Effect, &'a str)> {
     let lifted_by = found.excused.last().filter(|_| found.effect == Effect::Excepted).map(|excused| &*excused.by);
     let note = found.release_reason.as_deref().or(lifted_by).unwrap_or("");
-    let own = found.findings.iter().map(|finding| match &finding.release_reason {
-        Some(reason) => (Some(finding), Effect::Released, &**reason),
-        None => (Some(finding), found.effect, note),
-    });
+    let is_excused = |finding| found.excused.iter().any(|excused| excused.findings.contains(finding));
+    let own =
+        found.findings.iter().filter(|finding| !is_excused(finding)).map(|finding| match &finding.release_reason {
+            Some(reason) => (Some(finding), Effect::Released, &**reason),
+            None => (Some(finding), found.effect, note),
+        });
     let excused = found
         .excused
         .iter()

@@ -195,11 +195,10 @@ fn ranked(persons: foldhash::HashMap<String, Person>) -> Vec<Person> {
 
 impl Who {
     fn of(record: &Record<'_>) -> Self {
-        let email = || record.email.as_deref().map(|email| hash(email.to_lowercase()));
         Self {
             // An endpoint that another one asks sees the same request id.
             request: hash((&*record.request_id, record.endpoint.as_deref())),
-            person: record.actor_id.as_deref().map(hash).or_else(email),
+            person: record.person().as_deref().map(hash),
             session: record.session_id.as_deref().map(hash),
         }
     }

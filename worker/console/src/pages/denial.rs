@@ -6,6 +6,7 @@ use axum::{
     response::{IntoResponse, Redirect, Response},
 };
 use hookgate_audit::record::{Effect, Finding, Match, Outcome, Record, Text};
+use hookgate_database::sightings;
 
 use super::{Choice, Layout, render};
 use crate::{
@@ -117,26 +118,14 @@ fn facts(visit: &Visit, record: &Record<'_>) -> Vec<(&'static str, String, Strin
 }
 
 fn match_rows(visit: &Visit, found: &Match<'_>) -> Vec<[Cell; 5]> {
-    let row = |finding: Option<&Finding<'_>>, effect: Effect, why: String| {
+    let row = |(finding, effect, note): (Option<&Finding<'_>>, Effect, &str)| {
         let [what, place, target] =
             finding.map_or_else(|| [Cell::text("request"), Cell::default(), Cell::default()], describe);
+        let exception = found.excused.iter().find(|excused| effect == Effect::Excepted && *excused.by == *note);
+        let why = joined([note, exception.map_or("", |excused| text(&excused.reason))]);
         [what, visit.rule_cell(&found.rule), Cell::default().effects(&[effect]).detail(why), place, target]
     };
-    let why = found.exception.as_ref().map_or(text(&found.release_reason), |exception| text(&exception.reason));
-    let own = found.findings.iter().map(|finding| match &finding.release_reason {
-        Some(reason) => row(Some(finding), Effect::Released, reason.to_string()),
-        None => row(Some(finding), found.effect, why.to_owned()),
-    });
-    let mut rows = Vec::from_iter(own);
-    for excused in &found.excused {
-        let why = joined([&*excused.by, text(&excused.reason)]);
-        let others = excused.findings.iter().filter(|finding| !found.findings.contains(finding));
-        rows.extend(others.map(|finding| row(Some(finding), Effect::Excepted, why.clone())));
-    }
-    if rows.is_empty() {
-        rows.push(row(None, found.effect, why.to_owned()));
-    }
-    rows
+    sightings(found).into_iter().map(row).collect()
 }
 
 /// What it is, where it stands in the conversation, and what it is about. People count from 1.
