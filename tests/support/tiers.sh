@@ -26,11 +26,11 @@ tier_lint() {
     cargo clippy --locked --workspace --test e2e -- -D warnings
 }
 
-# Builds every test and the dev binaries, and sets E2E to the end-to-end test binary. Cargo leaves
+# Builds every test and the debug binaries, and sets E2E to the end-to-end test binary. Cargo leaves
 # that one out beside --tests or --all-targets, even when it is named.
 build_tests() {
-    cargo build --locked --workspace --bins --tests
-    E2E=$(cargo build --locked --workspace --test e2e --message-format json-render-diagnostics |
+    cargo build --locked --profile test --workspace --bins --tests
+    E2E=$(cargo build --locked --profile test --workspace --test e2e --message-format json-render-diagnostics |
         sed -n 's|.*"executable":"\([^"]*/deps/e2e-[^"]*\)".*|\1|p')
 }
 
