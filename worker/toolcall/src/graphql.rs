@@ -1,30 +1,33 @@
 //! Reads just enough of a GraphQL document to tell what it calls.
 
 /// The document without its comments, and with nothing between the parentheses of its arguments.
-pub(crate) fn outline(document: &str) -> String {
+/// None if a string is not closed.
+pub(crate) fn outline(document: &str) -> Option<String> {
     let (mut outline, mut rest, mut depth) = (String::new(), document, 0usize);
     while let Some(first) = rest.chars().next() {
         let len = match first {
-            '#' => rest.find(['\n', '\r']),
-            '"' => string_len(rest),
+            '#' => rest.find(['\n', '\r']).unwrap_or(rest.len()),
+            '"' => string_len(rest)?,
             _ => {
                 depth = depth.saturating_sub(usize::from(first == ')'));
                 outline.extend((depth == 0).then_some(first));
                 depth += usize::from(first == '(');
-                Some(first.len_utf8())
+                first.len_utf8()
             }
         };
-        rest = &rest[len.unwrap_or(rest.len())..];
+        rest = &rest[len..];
     }
-    outline
+    Some(outline)
 }
 
 /// The length of the string that `text` starts with, quotes included.
 fn string_len(text: &str) -> Option<usize> {
-    let quote = if text.starts_with(r#"""""#) { r#"""""# } else { "\"" };
+    // A block string has one escape, which is that of its quotes.
+    let (quote, escape, escaped_len): (&[u8], &[u8], _) =
+        if text.starts_with(r#"""""#) { (br#"""""#, br#"\""""#, 4) } else { (b"\"", b"\\", 2) };
     let mut at = quote.len();
-    while !text.as_bytes().get(at..)?.starts_with(quote.as_bytes()) {
-        at += if text.as_bytes().get(at) == Some(&b'\\') { 2 } else { 1 };
+    while !text.as_bytes().get(at..)?.starts_with(quote) {
+        at += if text.as_bytes()[at..].starts_with(escape) { escaped_len } else { 1 };
     }
     Some(at + quote.len())
 }

@@ -1,5 +1,7 @@
 //! Host names out of URLs and addresses.
 
+use std::net::IpAddr;
+
 use url::Url;
 
 /// The host of a URL, or of an address such as `user@host:22` or `host/path`.
@@ -37,7 +39,7 @@ pub(crate) fn full_url(key: &str, given: &str) -> Option<String> {
     let given = given.trim();
     let address = given.strip_prefix("//").unwrap_or(given);
     let server = address.split(['/', '?', '#']).next()?;
-    if address[server.len()..].starts_with("//")
+    if server.ends_with(':') && address[server.len()..].starts_with("//")
         || server.split_once(':').is_some_and(|(it, _)| crate::listed("http https", it))
     {
         return Some(given.into());
@@ -45,7 +47,10 @@ pub(crate) fn full_url(key: &str, given: &str) -> Option<String> {
     let has_port = server.rsplit_once(':').is_some_and(|(_, port)| port.parse::<u16>().is_ok());
     let has_domain = server.contains(['.', '[']) && !server.starts_with('.');
     // One sign is not enough, since an `endpoint` or a `uri` may be `chat.history`, `notes.md` or `note:123`.
-    let is_confirmed = has_port && has_domain || server != address || key.ends_with("url");
+    let is_confirmed = has_port && has_domain
+        || server != address
+        || key.trim_end_matches('s').ends_with("url")
+        || server.trim_matches(['[', ']']).parse::<IpAddr>().is_ok();
     if address != given || (has_port || has_domain) && is_confirmed {
         return Some(format!("https://{address}"));
     }
@@ -59,5 +64,5 @@ pub(crate) fn remote_in(word: &str) -> Option<&str> {
 }
 
 pub(crate) fn is_loopback(host: &str) -> bool {
-    host == "localhost" || host.parse::<std::net::IpAddr>().is_ok_and(|ip| ip.is_loopback() || ip.is_unspecified())
+    host == "localhost" || host.parse::<IpAddr>().is_ok_and(|ip| ip.is_loopback() || ip.is_unspecified())
 }

@@ -64,8 +64,8 @@ fn is_literal(args: &Args<'_>) -> bool {
 /// Whether a GraphQL request may hand data to anyone. A query does not, and nor does work on a review, as above.
 fn is_sending_mutation(args: &Args<'_>) -> bool {
     let document = args.values(FIELDS).filter_map(|field| field.strip_prefix("query=")).last().unwrap_or_default();
-    let outline = graphql::outline(document);
-    // Otherwise some of it is in a file or a variable.
+    let outline = graphql::outline(document).unwrap_or_default();
+    // Otherwise it cannot be read, or some of it is in a file or a variable.
     let Some((_, body)) = outline.split_once('{').filter(|_| !outline.contains("${")) else { return true };
     let is_harmless = |name: &str| {
         listed("resolveReviewThread unresolveReviewThread", name)
