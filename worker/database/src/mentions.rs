@@ -14,9 +14,12 @@ const ERASED: &str = "[erased]";
 /// In a URL an escape may stand before the name. Its letters are not part of a longer name.
 const ESCAPE: &str = r"(?<escape>%[0-9a-f]{2}'?)?";
 
-/// A string of compact JSON, with its key if it can hold a file's name.
+/// A string of compact JSON. After a key that names files, such as `document` or `paths`, it is the key's whole value.
 static STRING: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"(?:(?<file>"file":)|(?<reason>"deny_reason":))?"(?:[^"\\]|\\.)*""#).expect("a valid pattern")
+    let string = r#""(?:[^"\\]|\\.)*""#;
+    let (list, set) = (format!(r#"\[(?:{string}|[^"\]])*\]"#), format!(r#"\{{(?:{string}|[^"}}])*\}}"#));
+    let file = format!(r#""(?:file|document|path)[A-Za-z_]*":(?:{string}|{list}|{set})"#);
+    Regex::new(&format!(r#"(?<file>{file})|(?<reason>"deny_reason":)?{string}"#)).expect("a valid pattern")
 });
 /// An escape of JSON, or the text between two.
 static PIECE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\\u[0-9a-fA-F]{4}|\\.|[^\\]+").expect("a valid pattern"));
@@ -87,6 +90,14 @@ mod tests {
             ),
         ] {
             assert_eq!(ana.erase_from_json(json), expected);
+        }
+        for names in [
+            r#""document":"NAME""#,
+            r#""paths":["/a]/*","NAME"]"#,
+            r#""fileNames":{"in":["{a,b}"],"notIn":["NAME"],"orMissing":false}"#,
+        ] {
+            let json = |name| format!(r#"{{{},"to":"j_ana@example.com"}}"#, names.replace("NAME", name));
+            assert_eq!(ana.erase_from_json(&json("a_ana@example.com.csv")), json("a_[erased].csv"));
         }
     }
 
