@@ -36,18 +36,19 @@ pub(crate) async fn run(
     time: Duration,
 ) {
     let deadline = Instant::now() + time;
+    let round = Arc::new(round);
     let judging = async {
-        let (round, whole) = run_on_pool(worker, frame, round, judgement, None, deadline).await?;
+        let whole = run_on_pool(worker, frame, &round, judgement, None, deadline).await?;
         let Some(conversation) = whole.needs_memory else { return Ok(whole) };
         let mut wait = Wait { calls: &worker.shadow_calls, left: time / 2, deadline };
         let Some(memory) = worker.conversations.recall(&worker.recorder, conversation, &mut wait).await else {
             return Ok(whole);
         };
-        Ok(run_on_pool(worker, frame, round, judgement, Some(memory), deadline).await?.1)
+        run_on_pool(worker, frame, &round, judgement, Some(memory), deadline).await
     };
     match judging.await {
         Ok(whole) => *judgement = whole,
-        Err(cause) => ShadowRound::skip(judgement, cause, frame.settings()),
+        Err(cause) => round.skip(judgement, cause, frame.settings()),
     }
 }
 
@@ -55,20 +56,20 @@ pub(crate) async fn run(
 async fn run_on_pool(
     worker: &Arc<Worker>,
     frame: &Arc<AuthenticFrame>,
-    round: ShadowRound,
+    round: &Arc<ShadowRound>,
     judgement: &Judgement,
     memory: Option<Memory>,
     deadline: Instant,
-) -> Result<(ShadowRound, Judgement), Cause> {
+) -> Result<Judgement, Cause> {
     if worker.budget.is_half_used() {
         return Err(Cause::Overload);
     }
     let work_ends = deadline - deadline.saturating_duration_since(Instant::now()) / 20;
     let job = {
-        let (worker, frame, mut judgement) = (worker.clone(), frame.clone(), judgement.clone());
+        let (worker, frame, round, mut judgement) = (worker.clone(), frame.clone(), round.clone(), judgement.clone());
         move || {
             run_here(&worker, &frame, &round, &mut judgement, memory.as_ref(), work_ends);
-            (round, judgement)
+            judgement
         }
     };
     worker.shadow_pool.run(frame.size, deadline, job).await
@@ -86,6 +87,6 @@ fn run_here(
     let context = frame.context(&worker.cache, memory, deadline);
     let run = || frame.rules.policy.judge_shadow(round, judgement, &body.bytes, &context);
     if catch_unwind(AssertUnwindSafe(run)).is_err() {
-        ShadowRound::skip(judgement, Cause::Panic, frame.settings());
+        round.skip(judgement, Cause::Panic, frame.settings());
     }
 }

@@ -3,8 +3,7 @@
 use std::{collections::BTreeSet, sync::Arc};
 
 use hookgate_detect::DetectorId;
-use hookgate_policy::Policy;
-use hookgate_policy::{Cause, ShadowRound};
+use hookgate_policy::{Cause, Policy};
 use hookgate_protocol::{Envelope, compose};
 use proptest::{prelude::*, test_runner::RngSeed};
 use serde_json::{Value, json};
@@ -84,6 +83,23 @@ async fn a_value_that_a_path_alters_is_masked_in_it() {
     }
 }
 
+fn judge_without_shadow_rules(rig: &Rig, body: &[u8]) {
+    let (mut judgement, round) = rig.policy.judge_enforced(body, &rig.context());
+    round.unwrap().skip(&mut judgement, Cause::Deadline, rig.context().settings);
+    rig.record("skipped", &judgement, None);
+}
+
+#[tokio::test]
+async fn skipped_shadow_rules_that_look_for_no_value_hide_no_name() {
+    let mut rig = Rig::new(json!({"sinks": [{"stdout": {}}]}));
+    rig.policy = policy(json!({
+        "denied": {"match": {"content": [{"terms": [DENIED]}]}},
+        "shadowed": {"mode": "Shadow", "match": {"tool": {"actions": ["search"]}}},
+    }));
+    judge_without_shadow_rules(&rig, &frame(vec![compose::attachment(Some("a.txt"), "text/plain", 1, Some(DENIED))]));
+    assert_eq!(rig.records().await[0]["matches"][0]["findings"][0]["file"], "a.txt");
+}
+
 #[tokio::test]
 async fn a_recorded_deny_reason_holds_neither_what_a_shadow_rule_found_nor_the_release_code() {
     let mut rig = Rig::new(json!({"sinks": [{"stdout": {}}]}));
@@ -94,9 +110,7 @@ async fn a_recorded_deny_reason_holds_neither_what_a_shadow_rule_found_nor_the_r
     let name = format!("{SHADOWED}.txt");
     let body = frame(vec![compose::attachment(Some(&name), "text/plain", 1, Some(DENIED))]);
     rig.judge("req-1", &body);
-    let (mut skipped, context) = (rig.policy.judge_enforced(&body, &rig.context()).0, rig.context());
-    ShadowRound::skip(&mut skipped, Cause::Deadline, context.settings);
-    rig.record("req-2", &skipped, None);
+    judge_without_shadow_rules(&rig, &body);
     let records = rig.records().await;
     assert!(records[1]["deny_reason"].to_string().contains("`***`"), "{}", records[1]);
     let reason = records[0]["deny_reason"].to_string();

@@ -75,6 +75,10 @@ impl Query {
         self.needs[entry] == Need::Required
     }
 
+    pub(crate) fn requires_all_of(&self, other: &Self) -> bool {
+        (0..self.needs.len()).all(|entry| self.requires(entry) || !other.requires(entry))
+    }
+
     /// Whether it would yield no facts, whatever the frame.
     pub(crate) fn is_empty(&self) -> bool {
         self.required.is_empty()

@@ -50,9 +50,11 @@ impl ShadowRound {
         self.may_need_memory
     }
 
-    /// Records that the Shadow rules were not judged. Any name may hold what they look for, so the record gets none.
-    pub fn skip(judgement: &mut Judgement, cause: Cause, settings: &Settings) {
-        hide_names(judgement.possible_matches());
+    /// Records that the Shadow rules were not judged. If they look for values of their own, any name may hold one.
+    pub fn skip(&self, judgement: &mut Judgement, cause: Cause, settings: &Settings) {
+        if !self.plan.enforced.query.requires_all_of(&self.plan.shadow.query) {
+            hide_names(judgement.possible_matches());
+        }
         judgement.fail(Owner::Rules(Mode::Shadow), cause, "Shadow rules were not judged", settings.on_error);
     }
 }

@@ -1,9 +1,6 @@
 //! Tool calls, and the bound on what analyzing those of one frame may cost.
 
-use std::{
-    cell::{Cell, OnceCell},
-    time::Instant,
-};
+use std::{cell::Cell, sync::OnceLock, time::Instant};
 
 use hookgate_protocol::PendingCall;
 use hookgate_toolcall::{Action, Effects, Recipient, Step};
@@ -44,14 +41,14 @@ const FILE_PROGRAMS: [&str; 19] = [
 /// The calls of one frame. Each is analyzed at most once, and only if a rule asks what it does.
 #[derive(Default)]
 pub(crate) struct PendingCalls {
-    calls: Vec<(PendingCall, OnceCell<Effects>)>,
+    calls: Vec<(PendingCall, OnceLock<Effects>)>,
     has_more: bool,
 }
 
 impl PendingCalls {
     pub(crate) fn new(calls: Vec<PendingCall>) -> Self {
         let has_more = calls.len() > MAX_CALLS;
-        Self { calls: calls.into_iter().take(MAX_CALLS).map(|sent| (sent, OnceCell::new())).collect(), has_more }
+        Self { calls: calls.into_iter().take(MAX_CALLS).map(|sent| (sent, OnceLock::new())).collect(), has_more }
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -117,7 +114,7 @@ impl CallBudget {
 /// One pending call, and the budget that pays for analyzing it.
 pub(crate) struct Call<'a> {
     pub(crate) sent: &'a PendingCall,
-    effects: &'a OnceCell<Effects>,
+    effects: &'a OnceLock<Effects>,
     budget: &'a CallBudget,
     /// None for a call in the history.
     pub(super) recall: Option<&'a Recall<'a>>,
@@ -126,7 +123,7 @@ pub(crate) struct Call<'a> {
 impl Call<'_> {
     /// Passes a call from the conversation's history to `look`, with a budget of its own.
     pub(crate) fn past(sent: &PendingCall, look: impl FnOnce(&Call<'_>)) {
-        look(&Call { sent, effects: &OnceCell::new(), budget: &PendingCalls::default().budget(None), recall: None });
+        look(&Call { sent, effects: &OnceLock::new(), budget: &PendingCalls::default().budget(None), recall: None });
     }
 
     pub(crate) fn name(&self) -> &str {
