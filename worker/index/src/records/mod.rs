@@ -129,7 +129,9 @@ impl<'a> Batch<'a> {
             Some(its_row) => its_row == row,
             None => self.slots.has(row * self.width + cell.column, cell.value),
         });
-        ours.sort_by_key(|cell| cell.words.start.abs_diff(rare.words.start));
+        // The line above may end with the same town, which is nearer than the one on the row's own line.
+        let is_on_another_line = |cell: &Seen| self.lines[cell.words.start] != self.lines[rare.words.start];
+        ours.sort_by_key(|cell| (is_on_another_line(cell), cell.words.start.abs_diff(rare.words.start)));
         let (mut cells, mut tried) = (vec![rare], Vec::new());
         for &cell in &ours {
             let is_new =
