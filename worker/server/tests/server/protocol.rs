@@ -116,7 +116,9 @@ async fn an_unreadable_frame_gets_the_on_error_verdict() {
 #[tokio::test(flavor = "multi_thread")]
 async fn a_large_frame_that_arrives_after_the_deadline_gets_the_on_error_verdict() {
     let server = Setup::with_endpoint(json!({"deadline": "100ms"})).start();
-    let (mut raw, delivery) = (server.raw().await, signed(&server.key, sized_prompt(1 << 20, "hello")));
+    // A short text may be judged whole before anything reads the clock.
+    let body = sized_prompt(1 << 20, &"hello ".repeat(100_000));
+    let (mut raw, delivery) = (server.raw().await, signed(&server.key, body));
     raw.begin(&delivery, 1000).await;
     until("the upload has begun", async || server.metric("memory_used_bytes").await > 0.0).await;
     tokio::time::sleep(std::time::Duration::from_millis(100)).await;
