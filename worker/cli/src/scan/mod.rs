@@ -79,6 +79,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<Exit> {
         terminal::note(format_args!("note: {caveat}"));
     }
     let searches = offline.rules.rules.iter().any(|rule| !rule.spec.conditions.content.is_empty());
+    ensure!(searches || offline.left_out.is_empty(), "no rule is left to search with; supply what the notes ask for");
     ensure!(searches, "no rule has `content` to search for; try other rules with `hookgate send`");
 
     let policy = Policy::compile(&offline.rules)?;
@@ -123,7 +124,9 @@ fn partly_applied(offline: &Offline) -> Option<String> {
     let rules = offline.rules.rules.iter().filter(|rule| needs_more(&rule.spec.conditions));
     let names: Vec<_> = rules.map(|rule| rule.id.name.as_str()).collect();
     let names = terminal::first_few(&names, names.len() as u64);
-    (!names.is_empty()).then(|| format!("one finding is not enough for a denial by {names}"))
+    (!names.is_empty()).then(|| {
+        format!("scan does not check the counts or other conditions of {names}, so a finding may not be denied")
+    })
 }
 
 /// Everything under a path, in order, with the reason if it is not to be read.
