@@ -12,4 +12,4 @@ metadata:
   name: index-key
 spec:
   type: Token
-  secret: {name: index-key, key: value}
+  secret: {name: index-key, key: key}

@@ -8,3 +8,4 @@ spec:
     content:
       - records: {from: customers, columns: 2}
         minCount: 10
+        per: Conversation
