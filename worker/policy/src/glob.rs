@@ -48,9 +48,15 @@ impl GlobKind {
             | Self::Program
             | Self::Path => value,
         };
-        let is_folded = value.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase());
-        // macOS writes an accent as a character of its own.
-        if is_folded { value.into() } else { value.nfc().collect::<String>().to_lowercase().into() }
+        if !value.is_ascii() {
+            // macOS writes an accent as a character of its own.
+            return value.nfc().collect::<String>().to_lowercase().into();
+        }
+        if value.bytes().any(|byte| byte.is_ascii_uppercase()) {
+            value.to_ascii_lowercase().into()
+        } else {
+            value.into()
+        }
     }
 
     /// The plain globs that together mean what a person means by this one.
@@ -207,7 +213,7 @@ pub(crate) fn fits(glob: &str, value: &str) -> bool {
     let Some((head, rest)) = glob.split_once('*') else { return after(glob, value) == Some("") };
     let (middle, tail) = rest.rsplit_once('*').unwrap_or(("", rest));
     let rest = after(head, value)
-        .and_then(|value| middle.split('*').try_fold(value, |value, piece| after_first(piece, value)));
+        .and_then(|value| middle.split_terminator('*').try_fold(value, |value, piece| after_first(piece, value)));
     let Some(rest) = rest else { return false };
     let mut ending = rest.chars().rev();
     tail.chars().rev().all(|wanted| ending.next().is_some_and(|found| wanted == '?' || wanted == found))
