@@ -50,6 +50,10 @@ impl Mentions {
 
     /// For a record or a policy. Only the text of its strings changes, so it stays valid.
     pub(crate) fn erase_from_json(&self, json: &str) -> String {
+        // The database's search is loose, so most of what it finds lacks the name.
+        if !self.in_file_name.is_match(json) {
+            return json.to_owned();
+        }
         let erase = |string: &str, erase: fn(&Self, &str) -> String| {
             PIECE.replace_all(string, |piece: &Captures<'_>| erase(self, &piece[0])).into_owned()
         };
