@@ -41,13 +41,14 @@ pub(crate) fn decimal_zeros(text: &str, words: &[Word]) -> usize {
     let [.., before, last] = words else { return 0 };
     let (mark, fraction) = (&text[before.span.end..last.span.start], &text[last.span.clone()]);
     let zeros = fraction.len() - fraction.trim_end_matches('0').len();
-    // SQL's `money` has four places. A phone number has fewer digits before them, or more groups.
-    let is_amount = words.len() == 2 && before.digits >= 5 && fraction.len() <= 4;
+    let whole = &text[words[0].span.start..before.span.end];
+    // SQL's `money` has four places. A phone number has fewer digits before them, or an area code.
+    let is_amount = fraction.len() == 4 && whole.len() >= 5 && !whole.contains([' ', '-', ')']);
     let is_decimal = matches!(mark, "." | ",")
         && (fraction.len() <= 2 || is_amount || fraction.len() >= 5 && zeros == fraction.len())
         && words.iter().all(|word| word.digits as usize == word.span.len())
         // A date or an IP address has the same mark twice.
-        && !text[words[0].span.start..before.span.end].contains(mark);
+        && !whole.contains(mark);
     if is_decimal { zeros } else { 0 }
 }
 

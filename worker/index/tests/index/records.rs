@@ -67,7 +67,7 @@ fn zeros_at_the_end_of_a_decimal_fraction_make_no_difference() {
         let index = Index::of_rows(&[vec!["Oliver Ashford", cell]]).unwrap();
         rows(&index, 2, &format!("Oliver Ashford, {written}.")) == [1]
     };
-    let amounts = ["98765.5", "98765.50", "98765.5000", "98,765.50", "98.765,50", "$98 765,50"];
+    let amounts = ["98765.5", "98765.50", "98765.5000", "98,765.5000", "98,765.50", "98.765,50", "$98 765,50"];
     for spellings in [&amounts[..], &["98765", "98765.0", "98765.0000", "98,765.00", "98765,000000"]] {
         for cell in spellings {
             spellings.iter().for_each(|written| assert!(is_found(*cell, written), "{cell} as {written}"));
@@ -77,6 +77,7 @@ fn zeros_at_the_end_of_a_decimal_fraction_make_no_difference() {
         ("123.000", "123000"),
         ("5555.1200", "5555-1200"),
         ("(11) 95555.1200", "11 95555-1200"),
+        ("81310.100", "81310-100"),
         ("10.1.2.30", "10 1 2 30"),
         ("+1.4158672300", "+1 415 867 2300"),
         ("ACC.778800", "ACC-778800"),
