@@ -18,7 +18,7 @@ const OWN: [&str; 4] = ["records", "releases", "hourly_matches", "hourly_finding
 const TEXTS: [(&str, &str, Eraser); 7] = [
     ("records", "record", Mentions::erase_from_json),
     ("releases", "reason", Mentions::erase_from_text),
-    ("hourly_findings", "subject", Mentions::erase_from_file_name),
+    ("hourly_findings", "subject", Mentions::erase_from_subject),
     ("hourly_findings", "host", Mentions::erase_from_text),
     ("hourly_findings", "file", Mentions::erase_from_file_name),
     ("hourly_findings", "note", Mentions::erase_from_text),

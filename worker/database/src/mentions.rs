@@ -48,6 +48,11 @@ impl Mentions {
         self.in_file_name.replace_all(name, erased).into_owned()
     }
 
+    /// For the subject of an hourly finding, where a document's name follows its index and a comma.
+    pub(crate) fn erase_from_subject(&self, subject: &str) -> String {
+        if subject.contains(", ") { self.erase_from_file_name(subject) } else { self.erase_from_text(subject) }
+    }
+
     /// For a record or a policy. Only the text of its strings changes, so it stays valid.
     pub(crate) fn erase_from_json(&self, json: &str) -> String {
         // The database's search is loose, so most of what it finds lacks the name.
@@ -95,6 +100,7 @@ mod tests {
         ] {
             assert_eq!(ana.erase_from_json(json), expected);
         }
+        assert_eq!(ana.erase_from_subject("board, a_ana@example.com.txt"), "board, a_[erased].txt");
         for names in [
             r#""document":"NAME""#,
             r#""paths":["/a]/*","NAME"]"#,
@@ -112,6 +118,8 @@ mod tests {
             let json = format!(r#"{{"deny_reason":"to `{other}`","file":"a","expression":"email == '{other}'"}}"#);
             assert_eq!(ana.erase_from_json(&json), json);
         }
+        let context = "kubectl j.ana@example.com@prod";
+        assert_eq!(ana.erase_from_subject(context), context);
         let words = "diana@example.com ana@example.community";
         assert_eq!(ana.erase_from_file_name(words), words);
     }
