@@ -79,8 +79,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<Exit> {
         terminal::note(format_args!("note: {caveat}"));
     }
     let searches = offline.rules.rules.iter().any(|rule| !rule.spec.conditions.content.is_empty());
-    ensure!(searches || offline.left_out.is_empty(), "no rule is left to search with; supply what the notes ask for");
-    ensure!(searches, "no rule has `content` to search for; try other rules with `hookgate send`");
+    ensure!(searches, "of the rules that can run here, none has `content` to search for");
 
     let policy = Policy::compile(&offline.rules)?;
     let knowledge = knowledge::load(&policy, &offline.settings, groups)?;
